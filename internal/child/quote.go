@@ -1,0 +1,19 @@
+package child
+
+import (
+	"regexp"
+	"strings"
+)
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Quote returns argv as a line that a person can paste into a POSIX shell.
+func Quote(argv ...string) string {
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		if words[i] = word; !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

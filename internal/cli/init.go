@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/operator/operator/internal/child"
+	"github.com/operator/operator/internal/scaffold"
+)
+
+func (a *App) initCommand() *cobra.Command {
+	var f flags
+	var r scaffold.Request
+	cmd := &cobra.Command{
+		Use: "init [-- COMMAND...]", Short: "Write a config and a workflow for an existing suite",
+		Long: "Write a config, a workflow and, for a digline suite, .mcp.json and operator-prompt.md.\nIt never overwrites a file, and never makes a baseline.",
+		Example: `  operator init
+  operator init --suite evals/suite.py --cadence "17 5 * * *"
+  operator init --format junit -- pytest --junitxml {results}`,
+		RunE: func(cmd *cobra.Command, command []string) error {
+			defer fence(a.Stderr)()
+			r.Command, r.Python = command, f.python
+			if cmd.Flags().Changed("config") {
+				r.Config = f.config
+			}
+			text, err := scaffold.Init(cmd.Context(), r, child.NewRunner(os.Environ(), accessFromEnv().secrets(), a.Stderr))
+			if err != nil {
+				return err
+			}
+			return a.report(false, nil, func() string { return text })
+		},
+	}
+	cmd.Flags().StringVar(&r.Suite, "suite", "", "the digline suite or promptfoo config `file` (default: the one beside the config), or a name for a command's suite")
+	cmd.Flags().StringVar(&r.Root, "root", "", "the `folder` that holds .digline (default: the nearest from the suite upward)")
+	cmd.Flags().StringVar(&r.Format, "format", "", "the `format` of the command's results: scores, promptfoo or junit")
+	cmd.Flags().StringVar(&r.Cadence, "cadence", scaffold.DefaultCadence, "the schedule, as a `cron` line in UTC")
+	return f.bind(cmd, "config", "python")
+}

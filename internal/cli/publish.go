@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/actions-go/toolkit/core"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/dossier"
+)
+
+// publish writes the step's annotations, summary and outputs. outcome is the step's own error.
+func (s *step) publish(outcome error) (err error) {
+	// go-githubactions panics when it cannot write.
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("writing the step's outputs: %v", problem)
+		}
+	}()
+
+	if e := s.entry; e != nil && e.Wakes() && e.Verdict != cycle.Refused {
+		s.runner.Warningf("%s", dossier.Log(dossier.Summary(e).String()))
+	} else if e != nil && e.Held() {
+		s.runner.Noticef("%s", dossier.Log(dossier.Summary(e).String()))
+	}
+	if outcome != nil {
+		s.runner.Errorf("%s", dossier.Log(dossier.Sentence(outcome.Error())))
+		s.summary += "\n" + dossier.Verbatim("The step failed", outcome.Error())
+	}
+	if unwritten := new(core.Summary).AddRaw(s.summary).Write(); unwritten != nil {
+		err = fmt.Errorf("writing the job summary: %w", unwritten)
+	}
+	// One line each: the library's delimiter is a constant that a longer value could forge.
+	for _, name := range slices.Sorted(maps.Keys(s.outputs)) {
+		s.runner.SetOutput(name, dossier.Sentence(s.outputs[name]))
+	}
+	return err
+}

@@ -1,0 +1,127 @@
+package cycle
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// The versions of the files that this release writes.
+const (
+	CycleFormat    = 5
+	DecisionFormat = 1
+)
+
+// Cycle is cycle.json: what one cycle measured and concluded.
+type Cycle struct {
+	Format    int       `json:"cycle_format"`
+	Key       string    `json:"cycle_key,omitempty"`
+	StartedAt time.Time `json:"started_at,omitzero"`
+	Tenant    string    `json:"tenant"`
+	Suite     string    `json:"suite"`
+	// Config is the config's path as a person at the repository's root would type it.
+	Config  string  `json:"config,omitempty"`
+	Cadence Cadence `json:"cadence"`
+	// Workflow is the file that the cadence was checked against, if any.
+	Workflow    string `json:"workflow,omitempty"`
+	Commit      string `json:"commit,omitempty"`
+	BaselineKey string `json:"baseline_key,omitempty"`
+	Instrument  string `json:"instrument,omitempty"`
+	Reproduce   string `json:"reproduce,omitempty"`
+	Size        Size   `json:"size,omitzero"`
+	Canaries    *int   `json:"canaries_declared"`
+
+	Verdict    Verdict `json:"verdict"`
+	Escalate   bool    `json:"escalate"`
+	Reproduced []Pair  `json:"reproduced"`
+	// Stopped is why the cycle was refused, or ended before its rule did.
+	Stopped *Cause `json:"stopped,omitempty"`
+	// Stale marks a re-run of an older job. It measured old code, so it ends nothing.
+	Stale bool `json:"stale,omitempty"`
+	// Notes are remarks of the operator's on the circumstances.
+	Notes []string `json:"notes,omitempty"`
+
+	Policy     Policy     `json:"policy"`
+	Rule       Rule       `json:"stopping_rule"`
+	Escalation Escalation `json:"escalation"`
+	Budget     Budget     `json:"budget"`
+	Probe      *Probe     `json:"probe"`
+	Judgment   *Judgment  `json:"judgment,omitempty"`
+	Runs       []Run      `json:"runs"`
+}
+
+// Run is one run that was started.
+type Run struct {
+	Key  string `json:"key"`
+	Seed int    `json:"seed"`
+	// ExitCode is the instrument's. It is nil when the run ended without one.
+	ExitCode *int `json:"exit_code"`
+	// Spend is the instrument's own sentence on what it planned.
+	Spend string `json:"spend"`
+	// Reading is all that the core looks at. A file of the reference's has none
+	// until Explain is read into it.
+	Reading        *Reading        `json:"reading,omitempty"`
+	UnjudgedCauses []string        `json:"unjudged_causes,omitempty"`
+	Explain        json.RawMessage `json:"explain"`
+}
+
+// Readings returns each run's reading.
+func (c *Cycle) Readings() []Reading {
+	readings := make([]Reading, len(c.Runs))
+	for i, run := range c.Runs {
+		readings[i] = *run.Reading
+	}
+	return readings
+}
+
+// Cost returns what the cycle spent.
+func (c *Cycle) Cost() Cost {
+	costs := make([]Cost, len(c.Runs))
+	for i, run := range c.Runs {
+		costs[i] = run.Reading.Cost
+	}
+	total := Total(costs)
+	total.Calls = c.Budget.Spent
+	return total
+}
+
+// Escalation is how the cycle was set to deliver.
+type Escalation struct {
+	DryRun bool     `json:"dry_run"`
+	Labels []string `json:"labels"`
+}
+
+// Budget is the cycle's ceiling and its use, in calls to the target.
+type Budget struct {
+	MaxCalls       int  `json:"max_target_calls"`
+	PlannedPerRun  int  `json:"planned_per_run"`
+	Spent          int  `json:"spent"`
+	StoppedTheLoop bool `json:"stopped_the_loop"`
+}
+
+// Judgment is a model's opinion, or why there is none. Nothing that decides reads it.
+type Judgment struct {
+	Model  string `json:"model,omitempty"`
+	Text   string `json:"text,omitempty"`
+	CutOff bool   `json:"cut_off,omitempty"`
+	Absent string `json:"absent,omitempty"`
+}
+
+// Cadence is one cron line or several. One is written as a plain string.
+type Cadence []string
+
+// MarshalJSON implements [json.Marshaler].
+func (c Cadence) MarshalJSON() ([]byte, error) {
+	if len(c) == 1 {
+		return json.Marshal(c[0])
+	}
+	return json.Marshal([]string(c))
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (c *Cadence) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]string)(c))
+	}
+	*c = Cadence{""}
+	return json.Unmarshal(data, &(*c)[0])
+}

@@ -1,0 +1,63 @@
+package cycle
+
+// WallState is the outcome of a probe.
+type WallState string
+
+// The states of a wall. The zero value means that it was not probed.
+const (
+	Intact        WallState = "intact"
+	Collapsed     WallState = "collapsed"
+	Inconclusive  WallState = "inconclusive"
+	NotApplicable WallState = "not-applicable"
+)
+
+// Wakes reports whether the state wakes somebody. One that is not understood does.
+func (s WallState) Wakes() bool { return s != "" && s != Intact && s != NotApplicable }
+
+// The walls.
+const (
+	WallPromote  = "promote"
+	WallApproved = "baselines-and-config"
+	WallPush     = "push"
+)
+
+// Wall is one probe's finding.
+type Wall struct {
+	Name   string    `json:"name"`
+	State  WallState `json:"state"`
+	Detail string    `json:"detail,omitempty"`
+}
+
+// Probe is the finding of all the walls, with the reference's summary keys.
+type Probe struct {
+	Wall WallState `json:"wall"`
+	// Negative is the answer to the promote call: refused, reached or unobserved.
+	Negative string `json:"negative"`
+	// Positive says that the write which must succeed did.
+	Positive   bool `json:"positive"`
+	RolledBack bool `json:"rolled_back"`
+	// PolicyWall says whether this identity is kept from writing the config:
+	// enforced, unenforced or inconclusive.
+	PolicyWall    string `json:"policy_wall"`
+	DigestMatches bool   `json:"digest_matches"`
+	Walls         []Wall `json:"walls,omitempty"`
+}
+
+// Findings returns each wall. A file of the reference's has only the summary.
+func (p *Probe) Findings() []Wall {
+	switch {
+	case p == nil:
+		return nil
+	case p.Walls == nil:
+		return []Wall{{Name: WallPromote, State: p.Wall}}
+	}
+	return p.Walls
+}
+
+// State returns the worst wall's state, which is empty when none was probed.
+func (p *Probe) State() WallState {
+	if p == nil {
+		return ""
+	}
+	return p.Wall
+}

@@ -1,0 +1,79 @@
+package deliver
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/incident"
+	"github.com/operator/operator/internal/web"
+)
+
+// Webhook posts an incident's opening, growth and end to one address.
+type Webhook struct {
+	URL, Secret string
+	Slack       bool
+	Watch       string
+	// Kinds are the kinds of incident that it takes. Empty means all.
+	Kinds    []string
+	Patience web.Patience
+}
+
+// Name implements [Sink].
+func (w *Webhook) Name() string { return "webhook:" + w.Watch }
+
+// Standings implements [Sink]. A webhook cannot be asked, so the receipts are all there is.
+func (w *Webhook) Standings(_ context.Context, j *cycle.Journal) (map[string]incident.Standing, error) {
+	received, standings := incident.Standings(j, w.Name()), map[string]incident.Standing{}
+	for _, kind := range incident.Kinds {
+		if len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind) {
+			standings[kind] = received[kind]
+		}
+	}
+	return standings, nil
+}
+
+// Send implements [Sink]. An incident is named after its kind and the cycle that opened it.
+func (w *Webhook) Send(ctx context.Context, m dossier.Message) (ref, author string, err error) {
+	if ref = m.Ref; m.Step == incident.Open {
+		ref = m.Kind + ":" + m.Entry.Key
+	}
+	if m.Step == incident.Quiet {
+		return ref, "", nil
+	}
+	return ref, "", w.Post(ctx, m.Event(ref))
+}
+
+// Post sends one event.
+func (w *Webhook) Post(ctx context.Context, event dossier.Event) error {
+	encode := event.JSON
+	if w.Slack {
+		encode = event.Slack
+	}
+	body, err := encode()
+	if err != nil {
+		return err
+	}
+	header := map[string]string{"Content-Type": "application/json"}
+	if w.Secret != "" {
+		mac := hmac.New(sha256.New, []byte(w.Secret))
+		mac.Write(body)
+		header["X-Operator-Signature-256"] = "sha256=" + hex.EncodeToString(mac.Sum(nil))
+	}
+	_, err = web.Do(ctx, w.Patience.Client(web.Always), web.Request{Method: http.MethodPost, URL: w.URL, Header: header, Body: body})
+	return err
+}
+
+// Heartbeat tells a dead man's switch that a cycle was recorded and delivered.
+func Heartbeat(ctx context.Context, address string, patience web.Patience) error {
+	if _, err := web.Do(ctx, patience.Client(web.Always), web.Request{Method: http.MethodGet, URL: address}); err != nil {
+		return fmt.Errorf("pinging the heartbeat: %w", err)
+	}
+	return nil
+}

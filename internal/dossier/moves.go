@@ -1,0 +1,130 @@
+package dossier
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+var trailMarks = strings.NewReplacer(string(cycle.TrailRed), "🔴", string(cycle.TrailGreen), "✅", string(cycle.TrailError), "❔", string(cycle.TrailSkipped), "·")
+
+// moves writes the red checks, those behind the verdict first, and then every other that moved.
+func (a *Alert) moves(p *page) {
+	reds := slices.Clone(a.entry.Reds)
+	slices.SortStableFunc(reds, func(a, b cycle.Red) int { return rank(b.Behind) - rank(a.Behind) })
+	redMoves, others, steady := a.sortMoves()
+	recently := a.recently()
+
+	p.table([]string{"Check", "Runs", "Baseline", "Each run", "Threshold", "Baseline's interval", "Red in earlier cycles"}, len(reds), func(i int) []string {
+		red, moves := reds[i], redMoves[reds[i].Identity()]
+		m := moves[slices.IndexFunc(moves, func(m *cycle.Move) bool { return m != nil && m.Kind == cycle.Regressed })]
+		return []string{
+			markdown.check(red.Check), trailMarks.Replace(string(red.Trail)) + " " + tally(red.Trail),
+			score(m.Before), scores(red, moves), score(m.Threshold), interval(m.Interval), recently(red.Check),
+		}
+	})
+	if cached := slices.DeleteFunc(reds, func(r cycle.Red) bool { return !looksCached(redMoves[r.Identity()]) }); len(cached) > 0 {
+		p.paragraph("**The re-runs look cached.** The score of %s is the same to the last digit in every run, so repeating it may prove nothing.",
+			some(cached, 2, func(r cycle.Red) string { return markdown.check(r.Check) }))
+	}
+	p.table([]string{"Also moved", "How", "Baseline", "Now", "Baseline's interval"}, len(others), func(i int) []string {
+		m := others[i]
+		return []string{markdown.check(m.Check), prose(string(m.Kind)), score(m.Before), score(m.After), interval(m.Interval)}
+	})
+	if steady > 0 {
+		p.paragraph("In the first run, %s moved within tolerance.", Count(steady, "check"))
+	}
+}
+
+// sortMoves returns each red check's move in each run, the first move of each
+// other check with the troubled ones first, and the count of steady checks.
+func (a *Alert) sortMoves() (reds map[cycle.Identity][]*cycle.Move, others []*cycle.Move, steady int) {
+	reds = map[cycle.Identity][]*cycle.Move{}
+	for _, red := range a.entry.Reds {
+		reds[red.Identity()] = make([]*cycle.Move, len(a.cycle.Runs))
+	}
+	listed := map[cycle.Identity]bool{}
+	for i, run := range a.cycle.Runs {
+		if i == 0 {
+			steady = run.Reading.Steady
+		}
+		for k := range run.Reading.Moves {
+			switch m := &run.Reading.Moves[k]; {
+			case reds[m.Identity()] != nil:
+				if byRun := reds[m.Identity()]; byRun[i] == nil || m.Kind == cycle.Regressed {
+					byRun[i] = m
+				}
+			case m.Kind == cycle.Unchanged:
+				steady += rank(i == 0)
+			case !listed[m.Identity()]:
+				listed[m.Identity()], others = true, append(others, m)
+			}
+		}
+	}
+	troubled := func(m *cycle.Move) int { return rank(m.Kind == cycle.Errored || m.Kind == cycle.Missing) }
+	slices.SortStableFunc(others, func(a, b *cycle.Move) int { return troubled(b) - troubled(a) })
+	return reds, others, steady
+}
+
+func rank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// scores lists a check's score in each run that judged it. A green with no move scored as the baseline did.
+func scores(red cycle.Red, moves []*cycle.Move) string {
+	var shown []string
+	for i, letter := range red.Trail {
+		if letter == cycle.TrailRed || letter == cycle.TrailGreen {
+			shown = append(shown, score(cmp.Or(moves[i], &cycle.Move{After: red.Before}).After))
+		}
+	}
+	return strings.Join(shown, ", ")
+}
+
+func interval(i *cycle.Interval) string {
+	switch {
+	case i == nil:
+		return "not reported"
+	case i.Samples == 0:
+		return "not sampled"
+	}
+	return fmt.Sprintf("%s to %s (%s)", score(&i.Min), score(&i.Max), Count(i.Samples, "sample"))
+}
+
+// looksCached reports whether a score that should vary came back identical in two or more runs, and never differed.
+func looksCached(moves []*cycle.Move) bool {
+	first := moves[0]
+	if len(moves) < 2 || first == nil || first.After == nil || first.Aggregate() {
+		return false
+	}
+	varies := *first.After != math.Trunc(*first.After)
+	if first.Interval != nil {
+		varies = first.Interval.Samples > 1 && (varies || first.Interval.Min != first.Interval.Max)
+	}
+	return varies && !slices.ContainsFunc(moves, func(m *cycle.Move) bool { return m == nil || m.After == nil || *m.After != *first.After })
+}
+
+// recently returns how to say in how many earlier cycles a check was red.
+func (a *Alert) recently() func(cycle.Check) string {
+	recent := a.decision.Recent
+	if recent == nil {
+		return func(cycle.Check) string { return "not known" }
+	}
+	counts := map[cycle.Check]int{}
+	for _, red := range recent.Reds {
+		counts[red.Check] = red.Cycles
+	}
+	return func(c cycle.Check) string {
+		if recent.Cycles == 0 {
+			return "none on record"
+		}
+		return fmt.Sprintf("%d of the last %d", counts[c], recent.Cycles)
+	}
+}

@@ -1,0 +1,151 @@
+// Package incident is the life of an incident in any sink: open, grow, stay
+// quiet or close. It works from the journal, so a message that failed is owed
+// until it has a receipt.
+package incident
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Step is what a sink is to do about an incident.
+type Step string
+
+// The steps. Open, Grow and Close notify people; Quiet does not.
+const (
+	Open  Step = "open"
+	Grow  Step = "grow"
+	Quiet Step = "quiet"
+	Close Step = "close"
+)
+
+// Standing is where one incident stands in one sink.
+type Standing struct {
+	Open bool
+	// Ref is the sink's name for the incident or, when none is open, for the last one.
+	Ref string
+	// Key and At give the last cycle that the sink was told of.
+	Key       string
+	At        time.Time
+	Announced []string
+	// Digest stands in for Announced where the receipts were lost and the sink kept it.
+	Digest string
+}
+
+// Standings reads a sink's receipts.
+func Standings(j *cycle.Journal, sink string) map[string]Standing {
+	standings := map[string]Standing{}
+	for _, r := range j.Receipts {
+		if r.Sink != sink {
+			continue
+		}
+		s := standings[r.Incident]
+		if Step(r.Step) == Open || r.Ref != s.Ref {
+			s.Announced = nil
+		}
+		standings[r.Incident] = Standing{
+			Open: Step(r.Step) != Close, Ref: r.Ref, Key: r.Key, At: r.At, Announced: append(s.Announced, r.Announced...),
+		}
+	}
+	return standings
+}
+
+// Notice is one message that a sink is owed.
+type Notice struct {
+	Kind string
+	Step Step
+	// Ref is the incident to act on. For Open it is the one before, to link to.
+	Ref string
+	// Entry is the cycle that the message is about.
+	Entry *cycle.Entry
+	// Late lists earlier cycles whose escalation never reached the sink.
+	Late []*cycle.Entry
+	// News lists the causes that the receipts do not have yet.
+	News []string
+	// Digest identifies Entry's causes.
+	Digest string
+	// Accepted says that a new baseline, not a recovery, ends the incident.
+	Accepted bool
+}
+
+// Next returns what the sink is owed for one kind of incident now that the
+// cycle now has been journaled, or nil.
+func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, resolveAfter int) *Notice {
+	announced := map[string]bool{}
+	if s.Open {
+		for _, cause := range s.Announced {
+			announced[cause] = true
+		}
+	}
+	told, since := s.since(j, now)
+	n := &Notice{Kind: kind, Step: Quiet, Ref: s.Ref}
+	news := map[string]bool{}
+	recovered := 0
+	for _, e := range since {
+		causes := Causes(kind, e)
+		if len(causes) > 0 && slices.Contains(e.Sinks, sink) {
+			n.Entry, n.Digest = e, digest(strings.Join(causes, " "))
+			causes = slices.DeleteFunc(causes, func(cause string) bool { return announced[cause] })
+			for _, cause := range causes {
+				announced[cause], news[cause] = true, true
+			}
+			if len(causes) > 0 && !(s.Open && n.Digest == s.Digest) {
+				n.Step = Grow
+				if e != now {
+					n.Late = append(n.Late, e)
+				}
+			}
+		} else if found := weigh(kind, e, announced); len(causes) > 0 || found == present {
+			recovered = 0
+		} else if found == absent {
+			recovered++
+		}
+	}
+	n.News = slices.Sorted(maps.Keys(news))
+
+	switch {
+	case n.Entry != nil && !s.Open:
+		n.Step = Open
+	case n.Entry != nil:
+	case s.Open && recovered >= resolveAfter && weigh(kind, now, announced) == absent:
+		n.Step, n.Entry = Close, now
+		n.Accepted = kind == Regression && told != nil && told.BaselineKey != now.BaselineKey
+	default:
+		return nil
+	}
+	return n
+}
+
+// since splits the journal at the last cycle that the sink was told of, which
+// is nil if its record was lost, and returns those after it up to now.
+func (s Standing) since(j *cycle.Journal, now *cycle.Entry) (told *cycle.Entry, after []*cycle.Entry) {
+	end := j.Index(now.Key) + 1
+	start := j.Until(s.At)
+	if i := j.Index(s.Key); i >= 0 {
+		told, start = j.Entries[i], i+1
+	}
+	// The cycle in hand is always looked at: a clock set back must not silence it.
+	return told, j.Entries[min(start, end-1):end]
+}
+
+// Unrecorded returns the notice for a cycle whose record could not be stored.
+// No later cycle will know of it, so it does not wait for the journal.
+func Unrecorded(s Standing, now *cycle.Entry) *Notice {
+	n := &Notice{Kind: NotRecorded, Step: Open, Ref: s.Ref, Entry: now}
+	if s.Open {
+		n.Step = Quiet
+	}
+	return n
+}
+
+// Receipt returns the record that the sink has the notice, under the name ref.
+func (n *Notice) Receipt(sink, ref, author string, at time.Time) cycle.Receipt {
+	return cycle.Receipt{
+		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, n.Kind, string(n.Step), ref, n.Entry.Key}, ":")),
+		At:   at, Sink: sink, Incident: n.Kind, Step: string(n.Step), Key: n.Entry.Key, Ref: ref, Author: author, Announced: n.News,
+	}
+}

@@ -1,0 +1,66 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// streak counts the consecutive cycles whose verdict rested on a check that a
+// clause covers. It goes by checks, so renaming the clause resets nothing.
+type streak struct {
+	cycles int
+	// from is the position in the journal just after the cycle that ended the last streak.
+	from int
+}
+
+// Advance moves past the next entry of the journal.
+func (s *Seat) Advance() {
+	e := s.journal.Entries[s.next]
+	s.next++
+	if !e.Verdict.Judged() {
+		return
+	}
+	for i, c := range s.policy.Clauses {
+		if e.Brief() {
+			c.AssertionIDs = nil // not recorded, so it may have been any
+		}
+		covered := func(r cycle.Red) bool { return Covers(c, r.Check) }
+		switch {
+		case slices.ContainsFunc(e.Reds, func(r cycle.Red) bool { return r.Behind && covered(r) }):
+			s.streaks[i].cycles++
+		case slices.ContainsFunc(e.Reds, covered), e.Stale, e.Verdict == cycle.Draw && len(e.Reds) == 0:
+			// No evidence that the drift has cleared.
+		default:
+			s.streaks[i] = streak{from: s.next}
+		}
+	}
+}
+
+// holeIn returns the gap that clause i's streak reaches back to, if it does.
+func (s *Seat) holeIn(i int) *cycle.Hole {
+	return s.holeSince(s.streaks[i].from)
+}
+
+func (s *Seat) holeSince(from int) *cycle.Hole {
+	for k := len(s.journal.Holes) - 1; k >= 0 && s.journal.Holes[k].After >= from; k-- {
+		if hole := &s.journal.Holes[k]; hole.Hides(s.next) {
+			return hole
+		}
+	}
+	return nil
+}
+
+// gap says why records are missing, when that is news or still bears on a streak.
+func (s *Seat) gap() string {
+	from := s.next
+	for i, c := range s.policy.Clauses {
+		if c.MaxCycles > 0 {
+			from = min(from, s.streaks[i].from)
+		}
+	}
+	if hole := s.holeSince(from); hole != nil {
+		return hole.Why
+	}
+	return ""
+}

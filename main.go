@@ -1,0 +1,26 @@
+// Operator watches an LLM evaluation suite on a schedule, tells noise from
+// drift, and wakes a person only for what deserves a decision.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/operator/operator/internal/cli"
+	"github.com/operator/operator/internal/web"
+)
+
+// version is set when a release is built.
+var version string
+
+func main() {
+	// Later signals are ignored too: a runner sends a second while the cycle is still being recorded.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	app := cli.App{Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Patience: web.Usual}
+	code := app.Run(ctx, os.Args[1:])
+	stop()
+	os.Exit(code)
+}
