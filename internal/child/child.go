@@ -53,8 +53,11 @@ func (r *Runner) With(env ...string) *Runner {
 	return &Runner{env: slices.Concat(r.env, env), Log: r.Log}
 }
 
+// Logging returns a runner whose children print to another log.
+func (r *Runner) Logging(log io.Writer) *Runner { return &Runner{env: r.env, Log: log} }
+
 // Quiet returns a runner that discards what its children print.
-func (r *Runner) Quiet() *Runner { return &Runner{env: r.env, Log: io.Discard} }
+func (r *Runner) Quiet() *Runner { return r.Logging(io.Discard) }
 
 // Command returns argv ready to start in dir, with its stderr going to the log.
 // Whoever starts it calls [Wait].

@@ -29,8 +29,7 @@ func (a *App) historyCommand() *cobra.Command {
 			}
 			scorecard := history.Score(j, o.Policy, o.Now())
 			if page != "" {
-				html, err := dossier.HTML(o.ID, j, scorecard)
-				if err = errors.Join(err, writeFile(page, html)); err != nil {
+				if err := writeFile(page, dossier.HTML(o.ID, j, scorecard)); err != nil {
 					return failed(err)
 				}
 			}

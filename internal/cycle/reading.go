@@ -2,6 +2,7 @@ package cycle
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -107,7 +108,9 @@ func Total(costs []Cost) (sum Cost) {
 		sum.USD = add(sum.USD, c.USD)
 		sum.Partial = sum.Partial || c.Partial || c.USD == nil
 	}
-	sum.Partial = sum.Partial && sum.USD != nil
+	if sum.Partial = sum.Partial && sum.USD != nil; sum.USD != nil {
+		sum.USD = new(math.Round(*sum.USD*1e9) / 1e9) // or 0.0048 is recorded as 0.0048000000000000004
+	}
 	return sum
 }
 

@@ -2,197 +2,125 @@ package dossier
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed"
 	"fmt"
-	"html/template"
-	"slices"
-	"strings"
-
-	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/history"
+	"html"
 )
 
-//go:embed history.html
-var historyHTML string
+//go:embed history.css
+var historyCSS string
 
-// The page stays the same size however long the journal grows.
-const (
-	maxColumns   = 90
-	latestWakers = 15
-)
+// markup is HTML in which every string that is filled in is escaped. Values go
+// only into text and quoted attributes. html/template would keep every method
+// of every dependency in the binary, which is a third larger for it.
+type markup struct{ bytes.Buffer }
 
-// historyPage is what the template shows. Charts are 100 units wide and high.
-type historyPage struct {
-	Watch, Span, Columns string
-	From, To             string
-	Figures              [][]string
-	Verdicts             []legend
-	Width                float64
-	Timeline, Marks      []box
-	Checks               []checkRow
-	Clauses              [][]string
-	Latest               [][]string
+func (m *markup) add(format string, args ...any) {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = html.EscapeString(text)
+		}
+	}
+	fmt.Fprintf(m, format+"\n", args...)
 }
 
-type legend struct{ Class, Text string }
-
-// box is a rectangle of a chart, with what hovering on it says.
-type box struct {
-	X, Y, Height, Opacity float64
-	Class, Title          string
+func (p *historyPage) render() []byte {
+	var m markup
+	m.add(`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">`)
+	m.add(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`)
+	m.WriteString("<style>\n" + historyCSS + "</style>")
+	m.add(`<title>History of %[1]s</title></head><body><h1>History of %[1]s</h1><p>%s</p>`, p.Watch, p.Span)
+	if len(p.Timeline) > 0 {
+		m.add(`<dl>`)
+		for _, figure := range p.Figures {
+			m.add(`<div><dt>%s</dt><dd>%s</dd></div>`, figure[0], figure[1])
+		}
+		m.add(`</dl>`)
+		p.renderTimeline(&m)
+	}
+	if len(p.Checks) > 0 {
+		p.renderGrid(&m)
+		p.renderScores(&m)
+	}
+	m.table("Clauses", []string{"Clause", "Held", "Missed wakes", "Note"}, p.Clauses)
+	m.table("Latest wakes and holds", []string{"When", "What", "Decision", "Wanted waking", "Key"}, p.Latest)
+	m.add(`</body></html>`)
+	return m.Bytes()
 }
 
-type checkRow struct {
-	Name, Rate string
-	Cells      []box
-	// Drops run from the baseline's score to the lowest red one, on a scale from Low to High.
-	Drops     []box
-	Low, High string
-	Last      string
+// chart draws boxes. With caps, each has a line along its top.
+func (m *markup) chart(class, label string, width float64, boxes []box, caps bool) {
+	m.add(`<svg class="%s" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="%s">`, class, label)
+	for _, b := range boxes {
+		m.add(`<rect class="%s" x="%.2f" y="%.1f" width="%.2f" height="%.1f" opacity="%.2g"><title>%s</title></rect>`,
+			b.Class, b.X+0.06*width, b.Y, 0.88*width, b.Height, 1-b.Faint, b.Title)
+		if caps {
+			m.add(`<line x1="%.2f" x2="%.2f" y1="%.1f" y2="%.1f"/>`, b.X, b.X+width, b.Y, b.Y)
+		}
+	}
+	m.add(`</svg>`)
 }
 
-// HTML renders a journal and its scorecard as one page with no script and no request.
-func HTML(watch string, j *cycle.Journal, s history.Scorecard) ([]byte, error) {
-	per := max((len(j.Entries)+maxColumns-1)/maxColumns, 1)
-	columns := slices.Collect(slices.Chunk(j.Entries, per))
-	p := historyPage{
-		Watch: Name(watch), Span: span(s), From: When(s.From), To: When(s.To), Figures: figures(s), Clauses: clauseRows(s),
-		Columns: "Each column is " + Count(per, "cycle") + ".", Width: 100 / float64(max(len(columns), 1)),
+func (m *markup) legend(items ...legend) {
+	m.add(`<ul class="legend">`)
+	for _, item := range items {
+		m.add(`<li><i class="%s"></i>%s</li>`, item.Class, item.Text)
 	}
-	for _, v := range cycle.Verdicts {
-		p.Verdicts = append(p.Verdicts, legend{string(v), string(v) + " " + rate(s.Verdicts[v], s.Cycles, "")})
-	}
-	p.timeline(columns)
-	for _, hole := range j.Holes {
-		if x := float64(min(hole.After/per, len(columns)-1)) * p.Width; hole.State != cycle.GapHealed && !slices.ContainsFunc(p.Marks, func(b box) bool { return b.Class == "gap" && b.X == x }) {
-			p.Marks = append(p.Marks, box{X: x, Y: 68, Class: "gap", Title: "Gap: " + plain.text(hole.Why)})
-		}
-	}
-	p.checks(columns, s)
-	p.latest(j)
-
-	// Parsed here, so that commands with no page do not pay for it.
-	page, err := template.New("history").Funcs(template.FuncMap{
-		"n":     func(v float64) string { return strings.TrimSuffix(fmt.Sprintf("%.2f", v), ".00") },
-		"inset": func(x float64) float64 { return x + p.Width*0.06 },
-		"next":  func(x float64) float64 { return x + p.Width },
-		"bar":   func() float64 { return p.Width * 0.88 },
-	}).Parse(historyHTML)
-	if err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	err = page.Execute(&out, p)
-	return out.Bytes(), err
+	m.add(`</ul>`)
 }
 
-func period(column []*cycle.Entry) string {
-	if len(column) == 1 {
-		return When(column[0].At)
+func (m *markup) table(title string, header []string, rows [][]string) {
+	if len(rows) == 0 {
+		return
 	}
-	return When(column[0].At) + " to " + When(column[len(column)-1].At)
+	m.add(`<h2>%s</h2><div class="card"><table><thead><tr>`, title)
+	for _, name := range header {
+		m.add(`<th>%s</th>`, name)
+	}
+	m.add(`</tr></thead><tbody>`)
+	for _, row := range rows {
+		m.add(`<tr>`)
+		for i, text := range row {
+			m.add(`<td data-label="%s">%s</td>`, header[i], text)
+		}
+		m.add(`</tr>`)
+	}
+	m.add(`</tbody></table></div>`)
 }
 
-// timeline stacks each column's verdicts, the loudest on top, and marks its wakes and holds.
-func (p *historyPage) timeline(columns [][]*cycle.Entry) {
-	for i, column := range columns {
-		verdicts, wakes, holds := map[cycle.Verdict]int{}, 0, 0
-		for _, e := range column {
-			verdicts[e.Verdict]++
-			wakes, holds = wakes+rank(e.Wakes()), holds+rank(e.Held())
-		}
-		x, y := float64(i)*p.Width, 100.0
-		for _, v := range cycle.Verdicts {
-			if n := verdicts[v]; n > 0 {
-				height := 100 * float64(n) / float64(len(column))
-				y -= height
-				p.Timeline = append(p.Timeline, box{X: x, Y: y, Height: height, Class: string(v), Title: fmt.Sprintf("%s: %s %s", period(column), v, rate(n, len(column), ""))})
-			}
-		}
-		if wakes > 0 {
-			p.Marks = append(p.Marks, box{X: x, Class: "woke", Title: period(column) + ": " + Count(wakes, "wake")})
-		}
-		if holds > 0 {
-			p.Marks = append(p.Marks, box{X: x, Y: 34, Class: "held", Title: period(column) + ": " + Count(holds, "hold")})
-		}
-	}
+func (p *historyPage) renderTimeline(m *markup) {
+	m.add(`<h2>Timeline</h2><p>%s The rows under it mark wakes, holds and gaps.</p><div class="card">`, p.Columns)
+	m.chart("timeline", "Verdicts over time", p.Width, p.Timeline, false)
+	m.chart("marks", "Wakes, holds and gaps", p.Width, p.Marks, false)
+	m.add(`<div class="axis"><span>%s</span><span>%s</span></div>`, p.From, p.To)
+	m.legend(p.Verdicts...)
+	m.legend(legend{"woke", "first row: woke somebody"}, legend{"held", "second: held"}, legend{"gap", "third: a gap"})
+	m.add(`</div>`)
 }
 
-// redness is one check in one column.
-type redness struct {
-	red, behind   int
-	before, after *float64
+func (p *historyPage) renderGrid(m *markup) {
+	m.add(`<h2>Checks by cycle</h2><p>The checks that were red most often. %s</p><div class="card">`, p.Columns)
+	for _, check := range p.Checks {
+		m.add(`<div class="row"><div>%s<small>%s</small></div>`, check.Name, check.Rate)
+		m.chart("cells", check.Rate, p.Width, check.Cells, false)
+		m.add(`</div>`)
+	}
+	m.legend(legend{"drift", "behind the verdict"}, legend{"draw", "red, but not behind it"}, legend{"unjudged", "not judged"})
+	m.add(`</div>`)
 }
 
-func (p *historyPage) checks(columns [][]*cycle.Entry, s history.Scorecard) {
-	grid := map[cycle.Check][]redness{}
-	for _, c := range s.Noisiest {
-		grid[c.Check] = make([]redness, len(columns))
+func (p *historyPage) renderScores(m *markup) {
+	m.add(`<h2>Scores against the baseline</h2>`)
+	m.add(`<p>Each bar hangs from the baseline's score down to the lowest red score in its column.</p><div class="scores">`)
+	for _, check := range p.Checks {
+		if len(check.Drops) == 0 {
+			m.add(`<div class="card">%s<small>Its scores were not recorded.</small></div>`, check.Name)
+			continue
+		}
+		m.add(`<div class="card">%s<small>last: %s</small><div class="plot"><div class="axis"><span>%s</span><span>%s</span></div>`,
+			check.Name, check.Last, check.High, check.Low)
+		m.chart("drops", "Scores against the baseline", p.Width, check.Drops, true)
+		m.add(`</div></div>`)
 	}
-	for i, column := range columns {
-		for _, e := range column {
-			for _, red := range e.Reds {
-				if row := grid[history.Named(red.Check)]; row != nil && e.Verdict.Judged() {
-					cell := &row[i]
-					cell.red, cell.behind = cell.red+1, cell.behind+rank(red.Behind)
-					if red.Before != nil && red.After != nil && (cell.after == nil || *red.After < *cell.after) {
-						cell.before, cell.after = red.Before, red.After
-					}
-				}
-			}
-		}
-	}
-	for _, c := range s.Noisiest {
-		row := checkRow{Name: CheckName(c.Check), Rate: "red in " + rate(c.Red, s.Judged, "judged cycles")}
-		p.fill(&row, grid[c.Check], columns)
-		p.Checks = append(p.Checks, row)
-	}
-}
-
-func (p *historyPage) fill(row *checkRow, cells []redness, columns [][]*cycle.Entry) {
-	low, high := 0.0, 1.0
-	for _, cell := range cells {
-		if cell.after != nil {
-			low, high = min(low, *cell.after, *cell.before), max(high, *cell.after, *cell.before)
-		}
-	}
-	row.Low, row.High = score(&low), score(&high)
-	for i, cell := range cells {
-		b := box{X: float64(i) * p.Width, Opacity: 1, Class: string(cycle.Draw)}
-		if cell.behind > 0 {
-			b.Class = string(cycle.Drift)
-		}
-		switch {
-		case cell.red > 0:
-			b.Opacity = min(0.4+2*float64(cell.red)/float64(len(columns[i])), 1)
-			b.Title = fmt.Sprintf("%s: red in %d of %s", period(columns[i]), cell.red, Count(len(columns[i]), "cycle"))
-			row.Cells = append(row.Cells, b)
-		case !slices.ContainsFunc(columns[i], func(e *cycle.Entry) bool { return e.Verdict.Judged() }):
-			b.Class, b.Title = "unjudged", period(columns[i])+": not judged"
-			row.Cells = append(row.Cells, b)
-		}
-		if cell.after != nil {
-			row.Last = score(cell.before) + " → " + score(cell.after)
-			b.Y, b.Height = 100*(high-*cell.before)/(high-low), max(100*(*cell.before-*cell.after)/(high-low), 1)
-			b.Title = period(columns[i]) + ": " + row.Last
-			row.Drops = append(row.Drops, b)
-		}
-	}
-}
-
-func (p *historyPage) latest(j *cycle.Journal) {
-	wanted := j.Wanted()
-	for _, e := range slices.Backward(j.Entries) {
-		if len(p.Latest) == latestWakers {
-			return
-		}
-		decision := "woke somebody"
-		if !e.Wakes() {
-			decision = "held by " + Name(string(e.Clause))
-		}
-		if e.Wakes() || e.Held() {
-			p.Latest = append(p.Latest, []string{When(e.At), Summary(e).What, decision, Name(string(cmp.Or(wanted[e.Key], "not answered"))), Name(e.Key)})
-		}
-	}
+	m.add(`</div>`)
 }

@@ -31,6 +31,14 @@ func (a *Alert) moves(p *page) {
 		p.paragraph("**The re-runs look cached.** The score of %s is the same to the last digit in every run, so repeating it may prove nothing.",
 			some(cached, 2, func(r cycle.Red) string { return markdown.check(r.Check) }))
 	}
+	unjudged, others := splitUnjudged(others)
+	p.table([]string{"Not judged", "Why", "Checks"}, len(unjudged), func(i int) []string {
+		what, first := "the run as a whole", unjudged[i][0]
+		if !first.Aggregate() {
+			what = code(first.Case)
+		}
+		return []string{what, string(first.Kind), some(unjudged[i], 2, func(m *cycle.Move) string { return code(cmp.Or(m.Assertion, "all")) })}
+	})
 	p.table([]string{"Also moved", "How", "Baseline", "Now", "Baseline's interval"}, len(others), func(i int) []string {
 		m := others[i]
 		return []string{markdown.check(m.Check), prose(string(m.Kind)), score(m.Before), score(m.After), interval(m.Interval)}
@@ -41,7 +49,7 @@ func (a *Alert) moves(p *page) {
 }
 
 // sortMoves returns each red check's move in each run, the first move of each
-// other check with the troubled ones first, and the count of steady checks.
+// other check, and the count of steady checks.
 func (a *Alert) sortMoves() (reds map[cycle.Identity][]*cycle.Move, others []*cycle.Move, steady int) {
 	reds = map[cycle.Identity][]*cycle.Move{}
 	for _, red := range a.entry.Reds {
@@ -65,9 +73,23 @@ func (a *Alert) sortMoves() (reds map[cycle.Identity][]*cycle.Move, others []*cy
 			}
 		}
 	}
-	troubled := func(m *cycle.Move) int { return rank(m.Kind == cycle.Errored || m.Kind == cycle.Missing) }
-	slices.SortStableFunc(others, func(a, b *cycle.Move) int { return troubled(b) - troubled(a) })
 	return reds, others, steady
+}
+
+// splitUnjudged gathers the errored and the missing checks by case, since an outage takes all of a case's at once.
+func splitUnjudged(moves []*cycle.Move) (unjudged [][]*cycle.Move, rest []*cycle.Move) {
+	rows := map[[2]string]int{}
+	for _, m := range moves {
+		key := [2]string{m.Case, string(m.Kind)}
+		if m.Kind != cycle.Errored && m.Kind != cycle.Missing {
+			rest = append(rest, m)
+		} else if i, seen := rows[key]; seen {
+			unjudged[i] = append(unjudged[i], m)
+		} else {
+			rows[key], unjudged = len(unjudged), append(unjudged, []*cycle.Move{m})
+		}
+	}
+	return unjudged, rest
 }
 
 func rank(b bool) int {

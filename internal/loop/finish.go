@@ -85,12 +85,13 @@ func (o *Operator) deliver(ctx context.Context, d deliver.Delivery, issues *deli
 }
 
 func (o *Operator) render(c *cycle.Cycle, d decided, alert *dossier.Alert) (artifact.Files, error) {
-	files := artifact.Files{artifact.AlertFile: []byte(alert.Markdown(dossier.SummaryLimit))}
-	var errs [3]error
-	files[artifact.CycleFile], errs[0] = disk.JSON(c)
-	files[artifact.DecisionFile], errs[1] = disk.JSON(d.decision)
-	files[artifact.HistoryFile], errs[2] = dossier.HTML(o.ID, d.journal, history.Score(d.journal, o.Policy, d.decision.At))
-	return files, errors.Join(errs[:]...)
+	cycleJSON, cycleErr := disk.JSON(c)
+	decisionJSON, decisionErr := disk.JSON(d.decision)
+	return artifact.Files{
+		artifact.CycleFile: cycleJSON, artifact.DecisionFile: decisionJSON,
+		artifact.AlertFile:   []byte(alert.Markdown(dossier.SummaryLimit)),
+		artifact.HistoryFile: dossier.HTML(o.ID, d.journal, history.Score(d.journal, o.Policy, d.decision.At)),
+	}, errors.Join(cycleErr, decisionErr)
 }
 
 // store adds the journal and the manifest to files, writes them to the out

@@ -2,25 +2,19 @@
 package scaffold
 
 import (
-	"bytes"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
-	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"text/template"
 
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/loop"
@@ -31,9 +25,6 @@ const DefaultCadence = "17 6 * * 1"
 
 // assumedCases sizes the budget of a command that has no baseline yet.
 const assumedCases = 50
-
-//go:embed templates
-var templates embed.FS
 
 // Request is what the person said. Paths are from the working directory, and all but Cadence may be empty.
 type Request struct {
@@ -81,14 +72,25 @@ func Init(ctx context.Context, r Request, runner *child.Runner) (string, error) 
 	}
 	s.chooseRule()
 
-	files := [][2]string{{"operator.toml", w.Path}, {"workflow.yml", workflow}}
+	files := [][2]string{{w.Path, s.config()}, {workflow, s.workflow()}}
 	if s.Server != nil {
-		files = append(files, [2]string{"mcp.json", filepath.Join(w.Dir, ".mcp.json")})
+		files = append(files, [2]string{filepath.Join(w.Dir, ".mcp.json"), s.mcp()})
 	}
 	if w.Instrument == nil {
-		files = append(files, [2]string{"operator-prompt.md", filepath.Join(w.Dir, "operator-prompt.md")})
+		files = append(files, [2]string{filepath.Join(w.Dir, "operator-prompt.md"), s.prompt()})
 	}
-	return s.write(files)
+	var report strings.Builder
+	for _, file := range files {
+		switch err := create(file[0], file[1]); {
+		case errors.Is(err, fs.ErrExist):
+			fmt.Fprintf(&report, "kept   %s, which was there already\n", w.Shown(file[0]))
+		case err != nil:
+			return "", err
+		default:
+			fmt.Fprintf(&report, "wrote  %s\n", w.Shown(file[0]))
+		}
+	}
+	return report.String() + s.nextSteps(), nil
 }
 
 // survey plans the suite. Having no baseline yet is no reason to stop.
@@ -121,42 +123,7 @@ func (s *site) chooseRule() {
 	s.Prediction = history.Assume(s.Size, history.UsualNoise, history.UsualErrors).Propose(budget, rerun)
 }
 
-func (s *site) write(files [][2]string) (string, error) {
-	t, err := template.New("").Delims("[[%", "%]]").Funcs(template.FuncMap{
-		"quote": strconv.Quote, "shell": child.Quote, "rule": dossier.RuleTOML, "base": path.Base, "dir": path.Dir, "list": list,
-	}).ParseFS(templates, "templates/*")
-	if err != nil {
-		return "", err
-	}
-	var report strings.Builder
-	for _, file := range files {
-		var text bytes.Buffer
-		if err := t.ExecuteTemplate(&text, file[0]+".tmpl", s); err != nil {
-			return "", err
-		}
-		switch err := create(file[1], text.Bytes()); {
-		case errors.Is(err, fs.ErrExist):
-			fmt.Fprintf(&report, "kept   %s, which was there already\n", s.Shown(file[1]))
-		case err != nil:
-			return "", err
-		default:
-			fmt.Fprintf(&report, "wrote  %s\n", s.Shown(file[1]))
-		}
-	}
-	err = t.ExecuteTemplate(&report, "next.tmpl", s)
-	return report.String(), err
-}
-
-// list shows texts as TOML and JSON both write them.
-func list(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = strconv.Quote(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
-
-func create(path string, data []byte) error {
+func create(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -164,6 +131,6 @@ func create(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	_, err = file.WriteString(text)
 	return errors.Join(err, file.Close())
 }

@@ -1,6 +1,7 @@
 package wall
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -21,7 +22,12 @@ var unknownTool = regexp.MustCompile(`(?i)^\s*(MCP error -32602: )?(unknown tool
 // Promote starts the MCP server and calls promote on it. Only the answer that
 // there is no such tool is a refusal: a tool that says no is still a tool.
 func Promote(ctx context.Context, runner *child.Runner, dir string, server []string) cycle.Wall {
-	answer, err := callPromote(ctx, runner, dir, server)
+	// The server logs the refusal as a failure, which would only alarm whoever reads an intact cycle's log.
+	var said bytes.Buffer
+	answer, err := callPromote(ctx, runner.Logging(&said), dir, server)
+	if !unknownTool.MatchString(answer) {
+		_, _ = said.WriteTo(runner.Log) // a log that fails changes no finding
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return cycle.Wall{Name: cycle.WallPromote, State: cycle.Inconclusive, Detail: "The MCP server did not answer in time."}

@@ -125,8 +125,7 @@ func (g *git) mark(ctx context.Context, tip, file string) string {
 // push reports whether the commit landed, and all that git said.
 func (g *git) push(ctx context.Context, remote, commit, branch string) (bool, string) {
 	var stdout, stderr bytes.Buffer
-	runner := g.runner.With()
-	runner.Log = io.MultiWriter(&stderr, g.runner.Log)
+	runner := g.runner.Logging(io.MultiWriter(&stderr, g.runner.Log))
 	// A hook of this machine's is no wall: whoever can push can skip it.
 	code, err := runner.Run(ctx, g.dir, &stdout, "git", "--git-dir=.", "push", "--porcelain", "--no-verify", "--", remote, commit+":refs/heads/"+branch)
 	return err == nil && code == 0, stdout.String() + stderr.String()

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/operator/operator/internal/cycle"
 )
@@ -120,6 +121,12 @@ func (r *reader) read(doc explanation) {
 		r.Fail(cycle.NotUnderstood, "digline reported a fact that this operator does not understand: %s. Upgrade the operator.", r.unknown[0])
 	}
 	r.dropExpectedAbsences()
+	if len(r.Cases(cycle.Errored)) > 0 {
+		// A check that errored has no samples, which digline reports as a changed rule.
+		r.Changes = slices.DeleteFunc(r.Changes, func(c cycle.Change) bool {
+			return c.Kind == "rule" && strings.HasSuffix(c.Name, ".samples") && strings.HasSuffix(c.Detail, "none")
+		})
+	}
 	r.explainUnjudged()
 	r.agreeWith(*doc.ExitCode)
 }

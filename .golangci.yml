@@ -1,0 +1,61 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    errcheck:
+      # Writes to a log or a buffer, and the clean-up of what was only read or is scratch.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, os.RemoveAll, (*text/tabwriter.Writer).Flush]
+    misspell:
+      locale: UK
+      ignore-rules: [artifact, artifacts, judgment, authorization, color, finalize, finalized, canonicalize, dialog, organization]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After)$
+          msg: the core has no clock
+    depguard:
+      # Imports run shell -> edge -> core.
+      rules:
+        core:
+          files:
+            - "**/internal/{cycle,triage,policy,incident,config,history,dossier}/*.go"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/operator/operator/internal/cycle
+            - github.com/operator/operator/internal/triage
+            - github.com/operator/operator/internal/policy
+            - github.com/operator/operator/internal/incident
+            - github.com/operator/operator/internal/history
+          deny:
+            - { pkg: github.com/operator/operator/internal, desc: the core imports only the core }
+            - { pkg: os, desc: the core has no I/O }
+            - { pkg: net, desc: the core has no I/O }
+            - { pkg: math/rand, desc: the core has no randomness }
+            - { pkg: crypto/rand, desc: the core has no randomness }
+        edge:
+          files:
+            - "**/internal/{child,disk,web,wall,journal,judgment,artifact,archive,github,deliver}/*.go"
+            - "**/internal/instrument/**/*.go"
+            - "!$test"
+          list-mode: lax
+          deny:
+            - { pkg: github.com/operator/operator/internal/loop, desc: an edge does not import the shell }
+            - { pkg: github.com/operator/operator/internal/audit, desc: an edge does not import the shell }
+            - { pkg: github.com/operator/operator/internal/scaffold, desc: an edge does not import the shell }
+            - { pkg: github.com/operator/operator/internal/cli, desc: an edge does not import the shell }
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path-except: internal/(cycle|triage|policy|incident|config|history|dossier)/
+      - linters: [errcheck]
+        text: Error return value of `.*\.Close` is not checked
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt, goimports]

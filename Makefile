@@ -1,0 +1,71 @@
+# Each target installs what it needs into .tools.
+SHELL := /usr/bin/env bash
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+VERSION ?= $(shell git describe --tags --always 2>/dev/null)
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+FUZZTIME ?= 30s
+SEEDS ?= 200
+
+.PHONY: demo demo-digline build test lint bench alerts fuzz year test-image test-llama dist
+
+demo: build ## A wobble and then a drift, on examples/plain. Needs only Go.
+	@examples/demo.sh plain
+
+demo-digline: build ## The same on the real digline, with examples/northwind.
+	@.ci/tools python
+	@examples/demo.sh northwind
+
+build:
+	@$(BUILD) -o bin/operator .
+
+test:
+	@.ci/tools digline pypeers gopeers promptfoo openapi
+	go test -race -timeout 30m ./...
+
+lint:
+	@.ci/tools linters gopeers pypeers
+	go vet ./...
+	GOOS=windows go vet .
+	golangci-lint run
+	actionlint .github/workflows/*.yml examples/*/workflow.yml
+	.tools/pypeers/bin/ruff check --no-cache .
+	.tools/pypeers/bin/ruff format --no-cache --check .
+	.tools/pypeers/bin/mypy --strict --cache-dir .tools/mypy internal/instrument/digline/*.py internal/bench/*.py examples/northwind/*.py
+
+bench: build
+	@.ci/tools digline
+	go run ./internal/bench $(ONLY)
+
+alerts: build ## Make alerts/ again, from real cycles.
+	@.ci/tools python
+	examples/alerts.sh
+
+fuzz:
+	@for dir in $$(grep -rl --include='*_test.go' '^func Fuzz' internal | xargs -n1 dirname | sort -u); do \
+		for name in $$(grep -ho '^func Fuzz\w*' $$dir/*_test.go | cut -c6-); do \
+			go test ./$$dir -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; \
+		done; \
+	done
+
+year: ## The year of faults, on many seeds.
+	go test ./internal/cli -run TestYearOfFaults -timeout 0 -seeds $(SEEDS)
+
+test-image: ## Build the Dockerfile on stand-in bases and run a cycle in it. Needs root and Debian.
+	@.ci/tools python
+	.ci/image
+
+test-llama: build ## Ask a real model on loopback for its judgment.
+	@.ci/tools llama python
+	.ci/llama
+
+dist:
+	rm -rf dist
+	@for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=operator_$(VERSION)_$${os}_$$arch; \
+		mkdir -p dist/$$name && cp LICENSE README.md dist/$$name && \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ . && \
+		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+	done
+	cd dist && sha256sum *.tar.gz > checksums.txt

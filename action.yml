@@ -1,0 +1,56 @@
+name: LLM eval operator
+description: Runs an LLM evaluation suite, tells noise from drift, and wakes a person only when it matters.
+branding:
+  icon: activity
+  color: blue
+
+inputs:
+  config:
+    description: "The config file. Default: operator.toml."
+  escalate:
+    description: "The switch, true or false. When empty, OPERATOR_ESCALATE decides, and then the config's dry_run."
+  github-token:
+    description: "Reads earlier artifacts (actions read) and writes issues (issues write). The suite never gets it."
+    default: ${{ github.token }}
+  command:
+    description: "run (the default), check, or backtest."
+  workflow:
+    description: "The workflow file to check the cadence against. Default: the calling one."
+  python:
+    description: "An interpreter that has digline. Default: an environment built by uv."
+  name:
+    description: "The watch's id, which keys its artifacts and issues. Default: the config's path."
+  fail-on:
+    description: "With escalate, the step fails when the cycle wakes somebody."
+  answer:
+    description: "A cycle's key, then yes, no or unsure. Records that answer and runs no cycle."
+  webhook-url:
+    description: "The webhook's address. A secret."
+  webhook-secret:
+    description: "The key of the webhook's HMAC-SHA256 signature. A secret."
+  heartbeat-url:
+    description: "Pinged once for each cycle that was recorded and delivered. A secret."
+  retention-days:
+    description: "How long to keep the artifact. Default: the repository's setting."
+
+outputs:
+  verdict:
+    description: "clean, draw, drift, structural, system-error or refused."
+  escalate:
+    description: "true when the decision or a wall wakes somebody."
+  clause:
+    description: "The clause that held the verdict, if one did."
+  floor:
+    description: "The floor that forbade a hold, if one did."
+  wall:
+    description: "intact, collapsed or inconclusive. Empty when the walls were not probed."
+  issue-url:
+    description: "The issue that this cycle escalated to, if any."
+  artifact-id:
+    description: "The id of this cycle's artifact."
+  out:
+    description: "The folder with this cycle's files, from the workspace."
+
+runs:
+  using: docker
+  image: Dockerfile

@@ -1,0 +1,37 @@
+# Copy this to .github/workflows/operator.yml in a repository that has this folder's files at its root.
+name: operator
+
+on:
+  schedule:
+    - cron: "0 6 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  actions: read
+  issues: write
+
+concurrency:
+  group: operator-support-${{ github.ref }}
+  cancel-in-progress: false
+
+jobs:
+  cycle:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm install --global promptfoo@0.126.0
+      - uses: operator/operator/host@v1
+        with:
+          escalate: ${{ vars.OPERATOR_ESCALATE }}
+        env:
+          PROMPTFOO_DISABLE_TELEMETRY: "1"
