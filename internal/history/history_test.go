@@ -1,0 +1,150 @@
+package history
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/journal"
+	"github.com/operator/operator/internal/policy"
+	"github.com/operator/operator/internal/simulate"
+	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/triage"
+)
+
+func reference(t *testing.T) *cycle.Journal {
+	t.Helper()
+	j, err := journal.Read(strings.NewReader(testbed.Read(t, testbed.Path("testdata", "reference", "journal.jsonl"))))
+	testbed.Must(t, err)
+	return j
+}
+
+func holding(cycles int) cycle.Policy {
+	return cycle.Policy{Clauses: []cycle.Clause{{Name: "flaky-waterproof", Cases: []string{"is-it-waterproof"}, MaxCycles: cycles}}}
+}
+
+func TestTheReferencesJournalScores(t *testing.T) {
+	p := holding(2)
+	p.Clauses = append(p.Clauses, cycle.Clause{Name: "idle", Expires: "2027-01-05"})
+	s := Score(reference(t), p, time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC))
+	testbed.Equal(t, "cycles, escalated, held, unanswered, unsure, gaps", fmt.Sprint(s.Cycles, s.Escalated, s.Held, s.Unanswered, s.Unsure, s.Gaps), "8 4 2 1 1 0")
+	testbed.Equal(t, "mistakes", s.Mistakes, Mistakes{FalseWakes: 1, AnsweredWakes: 2, MissedWakes: 1, AnsweredQuiet: 2})
+	testbed.Equal(t, "clauses", fmt.Sprint(s.Clauses[0].Holds, s.Clauses[1].Holds, s.Clauses[1].Expiring), "2 0 true")
+	testbed.Equal(t, "noisiest", fmt.Sprint(s.Noisiest[0].Case, " ", s.Noisiest[0].Red, s.Judged), "is-it-waterproof 4 7")
+	testbed.Equal(t, "money", s.USD, nil)
+}
+
+func TestBacktest(t *testing.T) {
+	j := reference(t)
+	testbed.Equal(t, "changes under the policy in force", len(Replay(j, holding(2), cycle.Rule{}).Changed), 0)
+
+	stricter := Replay(j, holding(1), cycle.Rule{})
+	testbed.Equal(t, "changed", fmt.Sprint(stricter.Changed), fmt.Sprint([]string{j.Entries[3].Key}))
+	testbed.Equal(t, "missed wakes before and after", fmt.Sprint(stricter.Before.MissedWakes, stricter.MissedWakes), "1 0")
+
+	byID := Replay(j, cycle.Policy{Clauses: []cycle.Clause{{Name: "x", AssertionIDs: []string{"1"}}}}, cycle.Rule{})
+	testbed.Contains(t, fmt.Sprint(byID.NotReplayed), "assertion_id")
+
+	own := simulate.Suite{Cases: 4}.Journal(cycle.Rule{MaxReruns: 2, StructuralCases: 2}, cycle.Policy{}, 3, 1)
+	testbed.Equal(t, "the same rule spelled out", len(Replay(own, cycle.Policy{}, cycle.Rule{MaxReruns: 2, StructuralCases: 2, MinReds: 3}).NotReplayed), 0)
+	testbed.Contains(t, fmt.Sprint(Replay(own, cycle.Policy{}, cycle.Rule{MaxReruns: 5, StructuralCases: 2}).NotReplayed), "stopping rule")
+}
+
+func TestBacktestingThePolicyInForceChangesNothing(t *testing.T) {
+	ids := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"a", "b"}), 1, 2, rapid.ID)
+	testbed.Property(t, func(t *rapid.T) {
+		p := cycle.Policy{QuietHours: &cycle.QuietHours{From: "22:00", To: "06:00", Zone: "Asia/Seoul"}}
+		for i := range rapid.IntRange(1, 2).Draw(t, "clauses") {
+			p.Clauses = append(p.Clauses, cycle.Clause{
+				Name: fmt.Sprint(i), Cases: ids.Draw(t, "cases"), MaxCycles: rapid.IntRange(0, 3).Draw(t, "max"),
+				QuietOnly: rapid.Bool().Draw(t, "quiet"), Expires: rapid.SampledFrom([]string{"", "2027-01-04"}).Draw(t, "expires"),
+			})
+		}
+		// all is every cycle so far, and seen is what the operator had at the time: a failed restore hides the rest.
+		all, seen, at := &cycle.Journal{}, &cycle.Journal{}, time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC)
+		for i := range rapid.IntRange(1, 30).Draw(t, "cycles") {
+			switch event := rapid.IntRange(0, 7).Draw(t, "event"); {
+			case event == 0:
+				seen = &cycle.Journal{Holes: []cycle.Hole{{Gap: cycle.Gap{State: cycle.GapOpen}}}}
+				all.Holes = append(all.Holes, cycle.Hole{Gap: cycle.Gap{State: cycle.GapOpen}, After: i})
+			case event == 1:
+				for k := range all.Holes {
+					if all.Holes[k].State == cycle.GapOpen {
+						all.Holes[k].State, all.Holes[k].HealedAfter = cycle.GapHealed, i
+					}
+				}
+				seen = &cycle.Journal{Entries: append([]*cycle.Entry{}, all.Entries...)}
+			}
+			c := &cycle.Cycle{Key: fmt.Sprint(i), Rule: cycle.Rule{StructuralCases: 2}, Stale: rapid.IntRange(0, 9).Draw(t, "stale") == 0, Runs: []cycle.Run{{Reading: &cycle.Reading{}}}}
+			for _, id := range ids.Draw(t, "moved") {
+				kind := rapid.SampledFrom([]cycle.MoveKind{cycle.Regressed, cycle.Regressed, cycle.Regressed, cycle.Unchanged, cycle.Errored}).Draw(t, "kind")
+				c.Runs[0].Reading.Moves = append(c.Runs[0].Reading.Moves, cycle.Move{Check: cycle.Check{Case: id, Assertion: "r"}, Kind: kind})
+			}
+			at = at.Add(7 * time.Hour)
+			class := triage.Derive(c)
+			e := cycle.NewEntry(c, class, policy.Decide(c, class, p, seen, at))
+			all.Entries, seen.Entries = append(all.Entries, e), append(seen.Entries, e)
+		}
+		if b := Replay(all, p, cycle.Rule{}); len(b.Changed) > 0 {
+			t.Fatalf("changed %+v", b.Changes)
+		}
+	})
+}
+
+func TestTheProposedRuleMeetsItsGoals(t *testing.T) {
+	for _, suite := range []simulate.Suite{{Cases: 50}, {Cases: 500}, {Cases: 50, Errors: 0.001}, {Cases: 500, Errors: 0.001}} {
+		t.Run(fmt.Sprint(suite), func(t *testing.T) {
+			t.Parallel()
+			suite.Noise = 0.01
+			rule := Assume(suite.Size(), suite.Noise, suite.Errors).Propose(3*suite.Cases, cycle.RerunSuspects, cycle.RerunSuite).Rule
+			// The sample of half-red cycles is a tenth of this, so the bound on it allows for chance; make bench has the large one.
+			if got := suite.Measure(rule, 6000, 1); got.FalseWakes > 0.5 || got.Suites > 1.1 || got.Notice > 2.8 {
+				t.Errorf("%+v gives %+v", rule, got)
+			}
+		})
+	}
+}
+
+func TestPredictionsHoldWithinAFactorOfTwo(t *testing.T) {
+	inForce := cycle.Rule{MaxReruns: 2, StructuralCases: 4}
+	for _, suite := range []simulate.Suite{{}, {Uneven: true}, {Carry: 0.3}, {Errors: 0.001}} {
+		t.Run(fmt.Sprint(suite), func(t *testing.T) {
+			t.Parallel()
+			suite.Cases, suite.Noise = 50, 0.01
+			noise, _ := Estimate(suite.Journal(inForce, cycle.Policy{}, 1000, 7))
+			tuning := Tune(noise, inForce, 150)
+			for _, p := range []Prediction{tuning.Current, *tuning.Proposed} {
+				got := suite.Measure(p.Rule, 20_000, 2)
+				for _, pair := range [][2]float64{{p.FalseWakes, got.FalseWakes}, {p.Suites, got.Suites}, {p.Half, got.Notice}} {
+					if ratio := pair[0] / pair[1]; ratio < 0.5 || ratio > 2 {
+						t.Errorf("predicted %+v, got %+v", p, got)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestRealRegressionsAreNotLearnedAsNoise(t *testing.T) {
+	rule := cycle.Rule{MaxReruns: 2, StructuralCases: 6}
+	j := simulate.Suite{Cases: 50, Noise: 0.01}.Journal(rule, cycle.Policy{}, 200, 1)
+	j.Entries = append(j.Entries, simulate.Suite{Cases: 50, Noise: 0.01, Sick: 1}.Journal(rule, cycle.Policy{}, 30, 2).Entries...)
+	j.Entries = append(j.Entries, simulate.Suite{Cases: 50, Noise: 0.9}.Journal(rule, cycle.Policy{}, 5, 3).Entries...)
+	if n, _ := Estimate(j); n.Rate > 0.013 || n.Carry > 0.05 || n.Cycles != 230 {
+		t.Errorf("learned %+v", n)
+	}
+}
+
+func TestNoRuleIsProposedOverTheBudget(t *testing.T) {
+	noise := Assume(cycle.Size{Cases: 500, CallsPerCase: 1}, 0.01, 0.001)
+	for _, budget := range []int{500, 520, 600, 1500} {
+		if p := Tune(noise, cycle.Rule{MaxReruns: 2, StructuralCases: 2}, budget).Proposed; p.WorstCase > budget {
+			t.Errorf("%+v is over %d", p, budget)
+		}
+	}
+	testbed.Equal(t, "with less than one run", Tune(noise, cycle.Rule{StructuralCases: 2}, 499).Proposed, nil)
+}
