@@ -43,7 +43,7 @@ func TestDefaults(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	window := "[policy]\nquiet_hours = { from = \"22:00\", to = \"08:00\", tz = \"Europe/Rome\" }\n"
+	window := "[policy]\nquiet_hours = { from = \"22:00\", to = \"09:00\", tz = \"Europe/Rome\" }\n"
 	for text, want := range map[string]string{
 		"": ":1: [budget] has no max_target_calls",
 		strings.Replace(least, "max_reruns", "MAX_RERUNS", 1):                        `:5: unknown key "MAX_RERUNS" in [stopping_rule]; write it as max_reruns`,

@@ -70,6 +70,8 @@ type Server struct {
 	Runs      []*Run
 	Artifacts []*Artifact
 	Exchanges []Exchange
+	// Routes are the REST calls that it knows.
+	Routes []string
 
 	mu      sync.Mutex
 	mux     *http.ServeMux
@@ -149,6 +151,7 @@ type handler func(w http.ResponseWriter, r *http.Request) (int, any)
 var notFound = object{"message": "Not Found"}
 
 func (s *Server) rest(pattern string, h handler) {
+	s.Routes = append(s.Routes, pattern)
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		switch token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "); {
 		case token != Token && token != UserToken:

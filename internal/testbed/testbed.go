@@ -66,6 +66,19 @@ func Read(t testing.TB, path ...string) string {
 	return string(data)
 }
 
+// Output runs a program that must succeed, and returns its stdout.
+func Output(t testing.TB, dir string, argv ...string) string {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%q: %v\n%s%s", argv, err, out, &stderr)
+	}
+	return string(out)
+}
+
 // Contains fails the test unless text has each of the parts.
 func Contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
