@@ -20,12 +20,12 @@ import (
 // and records a new one if records may be missing. It reports whether this job
 // repeats an older run. It fails only when j cannot be written.
 func (a *Archive) Restore(ctx context.Context, j *journal.File, cadence config.Cadence, now time.Time) (stale bool, err error) {
-	if a.Job.Number == 1 && a.Job.Attempt == 1 {
-		return false, nil
-	}
 	a.cadence = cadence
 	name := fmt.Sprintf("run-%d-attempt-%d", a.Job.ID, a.Job.Attempt)
 	record := func(state cycle.GapState, why string) error {
+		if a.Job.Number == 1 && a.Job.Attempt == 1 {
+			return nil // only a step of this same job can have come before
+		}
 		gap := cycle.NewGap(name, state, now, why)
 		gap.Job = a.Job
 		return j.Append(gap)
@@ -34,7 +34,7 @@ func (a *Archive) Restore(ctx context.Context, j *journal.File, cadence config.C
 	var found predecessor
 	rows, err := a.survey(ctx)
 	if err == nil {
-		found, err = a.before(ctx, rows, a.Job, "")
+		found, err = a.before(ctx, rows, a.Job, time.Time{})
 	}
 	if err != nil {
 		return a.Job.Attempt > 1, record(cycle.GapOpen, "the journal could not be restored ("+explain(err)+"); a later cycle will bring it back")
@@ -101,7 +101,7 @@ func (a *Archive) heal(ctx context.Context, j *journal.File, rows []github.Artif
 		}
 		gap := records.Holes[i].Gap
 		tried[gap.Name] = true
-		found, err := a.before(ctx, rows, gap.Job, gap.ID)
+		found, err := a.before(ctx, rows, gap.Job, gap.At)
 		if err != nil {
 			continue // it stays open for the next cycle
 		}
@@ -126,9 +126,9 @@ type predecessor struct {
 	lost string
 }
 
-// before finds the newest readable artifact that job could have restored. For
-// an earlier job that is the newest without the record gapID, which that job wrote.
-func (a *Archive) before(ctx context.Context, rows []github.Artifact, job cycle.Job, gapID string) (predecessor, error) {
+// before finds the newest readable artifact that job could have restored.
+// started is when an earlier job began, and zero for this one.
+func (a *Archive) before(ctx context.Context, rows []github.Artifact, job cycle.Job, started time.Time) (predecessor, error) {
 	var lost string
 	var until time.Time
 	for i, row := range rows {
@@ -149,13 +149,14 @@ func (a *Archive) before(ctx context.Context, rows []github.Artifact, job cycle.
 		if err != nil {
 			return predecessor{}, err
 		}
+		// By the manifest, whose time is a runner's as started is.
+		if !started.IsZero() && !opened.CreatedAt.Before(started) {
+			until, lost = row.CreatedAt, ""
+			continue
+		}
 		data, err := opened.Journal()
 		if err != nil {
 			return predecessor{}, err
-		}
-		if gapID != "" && bytes.Contains(data, []byte(`"id":"`+gapID+`"`)) {
-			until, lost = row.CreatedAt, ""
-			continue
 		}
 		if lost == "" {
 			lost = a.lostBetween(rows[i:], opened.Job, job, until)
@@ -175,7 +176,8 @@ func (a *Archive) lostBetween(rows []github.Artifact, maker, job cycle.Job, unti
 	for _, row := range rows {
 		newest = max(newest, a.runs[row.Run.ID].Number)
 	}
-	if job.Attempt > 1 && job.Number >= maker.Number && (maker.ID != job.ID || maker.Attempt != job.Attempt-1) {
+	// An older run's first attempt is in every later journal. Any other may have been the newest.
+	if (job.Attempt > 2 || job.Attempt > 1 && job.Number >= maker.Number) && (maker.ID != job.ID || maker.Attempt != job.Attempt-1) {
 		return fmt.Sprintf("the artifact of an earlier attempt at run %d is gone", job.Number)
 	}
 	var lost github.Run

@@ -112,7 +112,7 @@ func TestARerunOfAnOlderRunEndsNothing(t *testing.T) {
 	}
 	Equal(t, "closed", r.only("regression").Closed, false)
 	r.cycles("flaky").gives("escalate=true")
-	r.remembers(7)
+	r.remembers(6, cycle.GapPermanent) // the second re-run took away the first one's artifact
 }
 
 func TestARerunOfTheNewestRun(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,7 +119,7 @@ func conforms(t *testing.T, description *openapi3.T, e githubtest.Exchange) {
 // fits reports whether each key of a value is described, and valid. The fake
 // leaves out the keys that the operator does not read, so none is required.
 func fits(schema *openapi3.Schema, value any) bool {
-	for _, choice := range append(schema.OneOf, schema.AnyOf...) {
+	for _, choice := range slices.Concat(schema.OneOf, schema.AnyOf, schema.AllOf) {
 		if fits(choice.Value, value) {
 			return true
 		}

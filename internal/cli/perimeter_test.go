@@ -21,7 +21,7 @@ import (
 
 // obeyed returns the commands that a runner would act on in a log.
 func obeyed(log string) (commands []string) {
-	command := regexp.MustCompile(`^\s*::([\w-]+)[^:]*::(.*)|##\[([\w-]+)`)
+	command := regexp.MustCompile(`^\s*::([\w-]+).*?::(.*)|##\[([\w-]+)`)
 	resume := ""
 	for line := range strings.FieldsFuncSeq(log, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		switch match := command.FindStringSubmatch(line); {
@@ -48,7 +48,7 @@ func TestNamesAndOutputStayText(t *testing.T) {
 	r := newRepo(t)
 	r.cases = []string{"`<img/src=x>|@everyone", "##[add-mask]#12-->[x](http://127.0.0.1/)", "::add-mask::y", "c"}
 	r.suite(".")
-	r.files["suite.sh"] = script + `printf '::add-mask::x\nso ##[group]y\r::error::z' | tee /dev/stderr`
+	r.files["suite.sh"] = script + `say() { printf '::add-mask::x\nso ##[group]y\r::error::z'; }; say; say >&2`
 	r.cycles(r.cases[0])
 	j := r.cycles(strings.Join(r.cases[:3], " "))
 	Contains(t, j.log, "::add-mask::x")

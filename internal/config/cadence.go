@@ -65,7 +65,7 @@ const star = 1 << 63
 // same reports whether two schedules fire at the same times, however they are spelled.
 func (s Schedule) same(o Schedule) bool {
 	a, b := s.spec, o.spec
-	if (a.Minute^b.Minute|a.Hour^b.Hour|a.Month^b.Month)&^star != 0 {
+	if ((a.Minute^b.Minute)|(a.Hour^b.Hour)|(a.Month^b.Month))&^star != 0 {
 		return false
 	}
 	for i := range 31 * 7 {
