@@ -46,7 +46,7 @@ func outsideCode(t *testing.T, markdown string) string {
 
 func TestNamesAndOutputStayText(t *testing.T) {
 	r := newRepo(t)
-	r.cases = []string{"`<img/src=x>|@everyone", "##[add-mask]#12-->[x](http://127.0.0.1/)", "::add-mask::y", "c"}
+	r.cases = []string{"`<img/src=x>@everyone", "##[add-mask]#12-->[x](http://127.0.0.1/)", "::add-mask::y", "c"}
 	r.suite(".")
 	r.files["suite.sh"] = script + `say() { printf '::add-mask::x\nso ##[group]y\r::error::z'; }; say; say >&2`
 	r.cycles(r.cases[0])

@@ -128,6 +128,7 @@ func TestCadenceAgreement(t *testing.T) {
 		{"{schedule: [{cron: '0 6 * * 1'}, {cron: '0 7 * * *'}]}", "0 7 * * *", `the cron "0 7 * * *" in w.yml started this run, but c.toml declares only "0 6 * * 1"`},
 		{"{schedule: [{cron: '0 6 * * 2'}]}", "", `c.toml declares the cadence "0 6 * * 1" (UTC), but w.yml schedules "0 6 * * 2" (UTC)`},
 		{"{schedule: [{cron: '0 6 1-31 * 1'}]}", "", "schedules"},
+		{"{schedule: [{cron: '0 7 * * 1'}]}", "", "schedules"},
 		{"{schedule: [{cron: '0 6 * * 1', timezone: Europe/London}]}", "", "(Europe/London)"},
 		{"[push] # cron: '0 6 * * 1'", "", "schedules nothing"},
 	} {

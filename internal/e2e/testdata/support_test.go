@@ -1,0 +1,20 @@
+package evals
+
+import (
+	"os"
+	"testing"
+)
+
+func TestAnswer(t *testing.T) {
+	scenario, first := os.Getenv("OPERATOR_SCENARIO"), os.Getenv("OPERATOR_RUN") == "0"
+	for _, topic := range []string{"waterproof", "size", "parcel"} {
+		t.Run(topic, func(t *testing.T) {
+			switch {
+			case scenario == "outage":
+				t.Skip("payload-5f1c")
+			case scenario == "structural", topic == "waterproof" && (scenario == "drift" || scenario == "wobble" && first):
+				t.Error("payload-5f1c")
+			}
+		})
+	}
+}
