@@ -2,7 +2,7 @@
 const { spawnSync } = require("node:child_process");
 const { readFileSync } = require("node:fs");
 
-const args = ["eval", "--no-table", "--no-share", "-o", process.env.OPERATOR_RESULTS];
+const args = ["eval", "--no-table", "-o", process.env.OPERATOR_RESULTS];
 if (process.env.OPERATOR_CASES) {
   // A case id is "description / prompt / provider".
   const ids = readFileSync(process.env.OPERATOR_CASES, "utf8").split("\n").filter(Boolean);

@@ -37,6 +37,7 @@ func (p *project) approve(suite string) {
 func scripted(t *testing.T, rule string, budget int, env ...string) *project {
 	p := newProject(t).using("digline/bin").with(env...)
 	p.write("suite.py", Read(t, "testdata", "suite.py"))
+	p.write("prompt.txt", marker)
 	p.configure(`suite = "suite.py"`, rule, budget)
 	p.approve("suite.py")
 	return p
@@ -187,6 +188,15 @@ func TestFiveHundredCasesWithOneDrifting(t *testing.T) {
 	p.configure(`suite = "suite.py"`, threeOfThree, 1500)
 	p.cycle(python).is(cycle.Drift, 3)
 	Equal(t, "calls under three of three", p.lines("calls.log"), 1500)
+}
+
+func TestNarrowingBesideACanaryAndAPinnedFile(t *testing.T) {
+	t.Parallel()
+	p := scripted(t, threeOfThree+`rerun = "suspects"`, 12, "CANARY=1", "PINNED=1")
+	p.with("RUNS=GR GR G").cycle(python).is(cycle.Draw, 3).says("**Canary:** held")
+	Equal(t, "calls", p.lines("calls.log"), 12)
+	p.write("prompt.txt", marker+", edited")
+	Lacks(t, p.cycle(python).is(cycle.SystemError, 1).says("needs approving", "`prompt.txt`").files, marker)
 }
 
 func TestASuspectAggregateNeedsTheWholeSuite(t *testing.T) {

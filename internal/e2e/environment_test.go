@@ -104,7 +104,8 @@ func TestInit(t *testing.T) {
 	report := p.exits(0, "operator", "check")
 	Contains(t, report, "60 cases", "of the suspects", "as .github/workflows/operator.yml schedules")
 	Lacks(t, report, "Warning")
-	Must(t, p.startServer().Ping(t.Context(), nil))
+	_, err := p.startServer().ListTools(t.Context(), nil)
+	Must(t, err)
 	Equal(t, "calls", p.lines("calls.log"), 0)
 
 	p.commit()

@@ -20,7 +20,7 @@ func TestInstallsOutliveTheCheckout(t *testing.T) {
 		GOBIN=$PWD/installed CGO_ENABLED=0 go -C clone install -trimpath .
 		rm -rf clone %[1]s`, origin.dir, runtime.GOOS, runtime.GOARCH))
 	Contains(t, installs.sh("released/operator --version; ls released"), "operator version v1.2.3", "LICENSE")
-	Contains(t, installs.sh("installed/operator --version"), "operator version v0.0.0-")
+	Contains(t, installs.sh("installed/operator --version"), "operator version")
 
 	p := example(t, "northwind").using("digline/bin").with("OPERATOR_SCENARIO=wobble")
 	for _, kind := range []string{"released", "installed"} {

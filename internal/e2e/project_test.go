@@ -164,7 +164,7 @@ func (p *project) outcome(log string) outcome {
 func (o outcome) is(verdict cycle.Verdict, runs int) outcome {
 	o.t.Helper()
 	if o.Verdict != verdict || len(o.Runs) != runs {
-		o.t.Fatalf("%s in %d runs, want %s in %d:\n%s\n%s", o.Verdict, len(o.Runs), verdict, runs, o.log, o.alert)
+		o.t.Fatalf("%s in %d runs, want %s in %d:\n%.3000s\n%s", o.Verdict, len(o.Runs), verdict, runs, o.log, o.alert)
 	}
 	return o
 }

@@ -63,7 +63,7 @@ func describe(r Request, w *loop.Watch) (*config.Config, error) {
 	}
 	c.Suite = disk.Shown(w.Dir, file)
 	if r.Format != "" || slices.Contains([]string{".yaml", ".yml", ".json", ".js"}, filepath.Ext(file)) {
-		instrument.Format, instrument.Command = "promptfoo", []string{"npx", "promptfoo", "eval", "-c", c.Suite, "--no-cache", "--no-share", "-o", "{results}"}
+		instrument.Format, instrument.Command = "promptfoo", []string{"npx", "promptfoo", "eval", "-c", c.Suite, "--no-cache", "-o", "{results}"}
 		c.Instrument, c.Suite = instrument, stem(c.Suite)
 		return c, nil
 	}

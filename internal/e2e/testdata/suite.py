@@ -61,5 +61,7 @@ suite = Suite(
     ],
     assertions=[LlmRubric(rubric=MARKER, judge=judge, threshold=0.7, tolerance=0.05)],
     run_assertions=[Accuracy(over="llm_rubric", threshold=1.0, tolerance=0.0)] if env("AGGREGATE") else [],
+    artifacts=["prompt.txt"] if env("PINNED") else [],
+    pinned=["prompt.txt"] if env("PINNED") else [],
     **({"samples": 2, "min_agreement": "2/2"} if canary else {}),
 )

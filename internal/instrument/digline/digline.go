@@ -158,7 +158,9 @@ func (s *Suite) Run(ctx context.Context, seed int, cases []string) cycle.Run {
 	var report runReport
 	switch {
 	case err != nil || r.Error != "":
-		run.ExitCode = s.end()
+		if err != nil {
+			run.ExitCode = s.end()
+		}
 		run.Reading.Fail("crashed", "The run did not finish (%s). The log has digline's output.", failure(r, err))
 	case r.Exit == 64:
 		run.ExitCode = &r.Exit

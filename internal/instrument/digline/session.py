@@ -69,6 +69,7 @@ class Session:
     def narrow(self, cases: list[str], scratch: str) -> Json:
         """Run some cases into a scratch store, where nobody can take the run for a whole one."""
         from digline.host import load_target, read_artifacts, read_pinned, utc_now_iso
+        from digline.report import errored_verdicts
         from digline.run import execute, planned_calls
         from digline.store import FileResultStore
         from digline.wire import run_json
@@ -83,7 +84,10 @@ class Session:
         run = execute(suite, target, created_at=utc_now_iso(), artifacts=artifacts, pinned=pinned)
         self.root = Path(scratch)
         ref = FileResultStore(self.root).write_run(run)
-        return {"exit": 0, "stdout": json.dumps(run_json(ref, planned_calls(suite), usage=run.usage))}
+        document = run_json(
+            ref, planned_calls(suite), usage=run.usage, errored_checks=len(errored_verdicts(run))
+        )
+        return {"exit": 0, "stdout": json.dumps(document)}
 
     def borrow_baseline(self) -> Json:
         """Give the scratch store a copy of the approved baseline to compare with."""
