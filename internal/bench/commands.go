@@ -67,10 +67,10 @@ func commands() {
 			return s.run(operator, "init", "--config", "new.toml", "--format", "scores", "true")
 		}))
 		s.run("rm", "-rf", ".github")
-		for _, input := range []string{"COMMAND=run", "COMMAND=check", "COMMAND=backtest", "ANSWER=2017-01-02T03 no"} {
-			note("the action: "+strings.TrimPrefix(strings.Fields(strings.ToLower(strings.Replace(input, "ANSWER=", "answer ", 1)))[0], "command="),
-				median(func() usage { return s.step(github, "INPUT_"+input) }))
+		for _, command := range []string{"run", "check", "backtest"} {
+			note("the action's `"+command+"`", median(func() usage { return s.step(github, "INPUT_COMMAND="+command) }))
 		}
+		note("the action's `answer`", median(func() usage { return s.step(github, "INPUT_ANSWER=2017-01-02T03 no") }))
 		github.Close()
 	}
 	header("Command", "100 cases, 365 cycles", "1,000 cases, 3,650 cycles")

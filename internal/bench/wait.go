@@ -37,7 +37,7 @@ func wait() {
 			runs              int
 		}{{"steady", "Clean", 1}, {"drift", "Drift", 3}} {
 			s, github := suite.with("OPERATOR_SCENARIO="+day.scenario), githubtest.New(time.Now())
-			took := medians(9,
+			took := medians(7,
 				func() usage {
 					return s.run("sh", "-c", strings.Repeat(`"$0" run --suite suite.py;`, day.runs), digline)
 				},

@@ -8,6 +8,7 @@ package cycle
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 )
 
 // Check names one measurement: an assertion on a case or, with no case, an
@@ -30,7 +31,10 @@ func (c Check) Identity() Identity { return Identity{c.Case, cmp.Or(c.ID, c.Asse
 
 // Compare orders checks by case, then by assertion.
 func (c Check) Compare(d Check) int {
-	return cmp.Or(cmp.Compare(c.Case, d.Case), cmp.Compare(c.Assertion, d.Assertion), cmp.Compare(c.ID, d.ID))
+	if order := strings.Compare(c.Case, d.Case); order != 0 {
+		return order
+	}
+	return cmp.Or(strings.Compare(c.Assertion, d.Assertion), strings.Compare(c.ID, d.ID))
 }
 
 // Trail is a check's result in each run of a cycle, one letter a run.

@@ -22,7 +22,12 @@ type Alert struct {
 
 // New returns the alert of a cycle and its decision.
 func New(c *cycle.Cycle, d cycle.Decision) *Alert {
-	return &Alert{cycle: c, decision: d, entry: cycle.NewEntry(c, triage.Classify(c), d)}
+	return Journaled(c, d, cycle.NewEntry(c, triage.Classify(c), d))
+}
+
+// Journaled is New for a cycle whose entry has been made already.
+func Journaled(c *cycle.Cycle, d cycle.Decision, e *cycle.Entry) *Alert {
+	return &Alert{cycle: c, decision: d, entry: e}
 }
 
 // Undecided stands in for the decision of a cycle that came with none.

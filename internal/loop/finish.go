@@ -11,7 +11,6 @@ import (
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/history"
-	"github.com/operator/operator/internal/triage"
 )
 
 // What is left of the 7 seconds after a signal, once a child has had its grace.
@@ -30,14 +29,14 @@ func afterSignal(ctx context.Context, d time.Duration) (context.Context, context
 
 // finish decides, journals, renders, delivers and stores a measured cycle. No
 // failure of one step keeps the others from being tried.
-func (o *Operator) finish(ctx context.Context, c *cycle.Cycle, p preflight, m memory) (Outcome, error) {
-	d, unrecorded := o.decide(m, c, triage.Classify(c), func(*cycle.Entry) time.Time { return o.Now() }, func(e *cycle.Entry) {
+func (o *Operator) finish(ctx context.Context, c *cycle.Cycle, class cycle.Classification, p preflight, m memory) (Outcome, error) {
+	d, unrecorded := o.decide(m, c, class, func(*cycle.Entry) time.Time { return o.Now() }, func(e *cycle.Entry) {
 		e.AnswersAt = m.answersAt
 		for _, sink := range p.outlets.Sinks {
 			e.Sinks = append(e.Sinks, sink.Name())
 		}
 	})
-	outcome := Outcome{Decision: d.decision, Entry: d.entry, Alert: dossier.New(c, d.decision)}
+	outcome := Outcome{Decision: d.decision, Entry: d.entry, Alert: dossier.Journaled(c, d.decision, d.entry)}
 	c.Judgment = o.judge(ctx, c, d.entry, outcome.Alert)
 
 	delivery := deliver.Delivery{

@@ -52,9 +52,9 @@ func (o *Operator) Run(ctx context.Context) (Outcome, error) {
 	}
 	c.Commit = commit()
 	m := remembered()
-	o.conclude(c, m)
+	class := o.conclude(c, m)
 
-	outcome, err := o.finish(ctx, c, p, m)
+	outcome, err := o.finish(ctx, c, class, p, m)
 	if ctx.Err() != nil {
 		err = errors.Join(errors.New("interrupted"), err)
 	}
@@ -144,7 +144,7 @@ func (o *Operator) refuse(ctx context.Context, c *cycle.Cycle, p preflight, why 
 }
 
 // conclude gives the cycle its key, its verdict and its notes.
-func (o *Operator) conclude(c *cycle.Cycle, m memory) {
+func (o *Operator) conclude(c *cycle.Cycle, m memory) cycle.Classification {
 	if c.Key = newKey(c.StartedAt); len(c.Runs) > 0 {
 		c.Key = c.Runs[0].Key
 	}
@@ -161,6 +161,7 @@ func (o *Operator) conclude(c *cycle.Cycle, m memory) {
 		c.Notes = append(c.Notes, fmt.Sprintf("This cycle's artifact expires after %.0f days, before the next cycle is due, and the journal with it. "+
 			"Raise retention-days or run more often.", days.Hours()/24))
 	}
+	return class
 }
 
 // judge asks the model, after the decision has been journaled.

@@ -18,7 +18,9 @@ const aggregates = ""
 type Triage struct {
 	rule cycle.Rule
 	runs []run
-	reds map[cycle.Identity]*cycle.Red
+	reds []cycle.Red
+	// places gives each check's position in reds.
+	places map[cycle.Identity]int
 	// unmeasured holds the cases that have errored in every run so far.
 	unmeasured map[string]bool
 
@@ -29,7 +31,7 @@ type Triage struct {
 
 // New returns the triage of a cycle that has not run yet.
 func New(rule cycle.Rule) *Triage {
-	return &Triage{rule: rule, reds: map[cycle.Identity]*cycle.Red{}}
+	return &Triage{rule: rule, places: map[cycle.Identity]int{}}
 }
 
 // Settled reports whether the cycle has its verdict.
@@ -61,7 +63,7 @@ func (t *Triage) Observe(reading cycle.Reading) {
 		t.settle(cycle.Structural, cycle.FloorCanary, canaryMoved)
 	case len(r.OtherRed) > 0:
 		t.settle(cycle.Structural, "", r.OtherRed...)
-	case max(len(r.Cases(cycle.Regressed)), t.suspectCases()) >= t.rule.StructuralCases:
+	case len(r.Cases(cycle.Regressed)) >= t.rule.StructuralCases, t.suspectCases() >= t.rule.StructuralCases:
 		t.settle(cycle.Structural, "")
 		if len(t.unmeasured) > 0 {
 			t.floor, t.causes = cycle.FloorUnjudged, []cycle.Cause{erroredCases(len(t.unmeasured))}
@@ -81,11 +83,9 @@ func (t *Triage) Stop(why cycle.Cause) { t.settle(cycle.SystemError, cycle.Floor
 
 // Classification returns the verdict with what it rests on.
 func (t *Triage) Classification() cycle.Classification {
-	class := cycle.Classification{Verdict: t.verdict, Floor: t.floor, Causes: t.causes}
-	for _, tracked := range t.reds {
-		red := *tracked
-		red.Behind = t.behind(red.Trail)
-		class.Reds = append(class.Reds, red)
+	class := cycle.Classification{Verdict: t.verdict, Floor: t.floor, Causes: t.causes, Reds: slices.Clone(t.reds)}
+	for i, red := range class.Reds {
+		class.Reds[i].Behind = t.behind(red.Trail)
 	}
 	slices.SortFunc(class.Reds, func(a, b cycle.Red) int { return a.Compare(b.Check) })
 	return class
@@ -113,18 +113,19 @@ func (t *Triage) track(r run) {
 		if m.Kind != cycle.Regressed {
 			continue
 		}
-		red := t.reds[m.Identity()]
-		if red == nil {
-			red = &cycle.Red{Check: m.Check}
+		i, tracked := t.places[m.Identity()]
+		if !tracked {
+			red := cycle.Red{Check: m.Check}
 			for _, earlier := range t.runs {
 				red.Trail += earlier.result(m.Check)
 			}
-			t.reds[m.Identity()] = red
+			i, t.reds = len(t.reds), append(t.reds, red)
+			t.places[m.Identity()] = i
 		}
-		red.Before, red.After = m.Before, m.After
+		t.reds[i].Before, t.reds[i].After = m.Before, m.After
 	}
-	for _, red := range t.reds {
-		red.Trail += r.result(red.Check)
+	for i, red := range t.reds {
+		t.reds[i].Trail += r.result(red.Check)
 	}
 	if len(t.runs) == 0 {
 		t.unmeasured = maps.Clone(r.errored)
