@@ -9,7 +9,7 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, os.RemoveAll, (*text/tabwriter.Writer).Flush]
     misspell:
       locale: UK
-      ignore-rules: [artifact, artifacts, judgment, authorization, color, finalize, finalized, canonicalize, dialog, organization]
+      ignore-rules: [artifact, artifacts, judgment, authorization, color, finalize, finalized, canonicalize, dialog, organization, unauthorized]
     forbidigo:
       analyze-types: true
       forbid:
@@ -50,6 +50,9 @@ linters:
     rules:
       - linters: [forbidigo]
         path-except: internal/(cycle|triage|policy|incident|config|history|dossier)/
+      - linters: [revive] # the scenario tests read as prose with testbed's assertions
+        path: internal/(cli|e2e)/.*_test\.go
+        text: dot-imports
       - linters: [errcheck]
         text: Error return value of `.*\.Close` is not checked
 

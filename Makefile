@@ -57,7 +57,7 @@ test-image: ## Build the Dockerfile on stand-in bases and run a cycle in it. Nee
 	.ci/image
 
 test-llama: build ## Ask a real model on loopback for its judgment.
-	@.ci/tools llama python
+	@.ci/tools llama
 	.ci/llama
 
 dist:

@@ -58,4 +58,6 @@ def schema(document):
         assert validator.is_valid(config) == valid, (text, [e.message for e in validator.iter_errors(config)])
 
 
-{"anthropic": anthropic, "openai": openai, "slack": slack, "schema": schema}[sys.argv[1]](json.load(sys.stdin))
+{"anthropic": anthropic, "openai": openai, "slack": slack, "schema": schema}[sys.argv[1]](
+    json.load(sys.stdin)
+)

@@ -31,7 +31,7 @@ func TestPytest(t *testing.T) {
 	p.write("evals/test_support.py", Read(t, "testdata", "test_support.py"))
 	p.sh("operator measure > baseline.jsonl && rm calls.log")
 	days := p.playScenarios()
-	Equal(t, "calls at the target", p.lines("calls.log"), 4+5+6+4+4)
+	Equal(t, "calls at the target", p.calls(), 4+5+6+4+4)
 	days["drift"].says("`evals.test_support::test_answer[waterproof]`")
 	days["outage"].says("4 cases errored")
 	for _, o := range days {

@@ -72,7 +72,7 @@ func TestDiglineReleases(t *testing.T) {
 
 	old := scripted(t, threeOfThree, 12).using("digline-refused/bin")
 	old.cycle(python).is(cycle.SystemError, 0).says("`output_version` is 2")
-	Equal(t, "calls", old.lines("calls.log"), 0)
+	Equal(t, "calls", old.calls(), 0)
 }
 
 func TestATOMLSuiteWithItsTargetUpAndDown(t *testing.T) {
@@ -132,7 +132,7 @@ func TestRefusalsSpendNothing(t *testing.T) {
 	p.sh("rm " + scriptedBaseline)
 	o := p.refused(python).says("never the first green one")
 	Equal(t, "records", strings.Count(o.journal, `"kind":"decision"`), 3)
-	Equal(t, "calls", p.lines("calls.log"), 0)
+	Equal(t, "calls", p.calls(), 0)
 }
 
 func TestASuiteThatRewritesWhatWasApproved(t *testing.T) {
@@ -175,7 +175,7 @@ func TestFiveHundredCasesWithOneDrifting(t *testing.T) {
 	t.Parallel()
 	p := scripted(t, "max_reruns = 12\nmin_reds = 6\nrerun = \"suspects\"\nstructural_flip_cases = 13", 1500, "CASES=500").with("RUNS=GGR")
 	o := p.cycle(python).is(cycle.Drift, 6).says("🔴🔴🔴🔴🔴🔴", "2495 saved")
-	Equal(t, "calls at the target", p.lines("calls.log"), 505)
+	Equal(t, "calls at the target", p.calls(), 505)
 	Equal(t, "calls on record", o.Budget.Spent, 505)
 	Lacks(t, o.files, marker)
 
@@ -187,14 +187,14 @@ func TestFiveHundredCasesWithOneDrifting(t *testing.T) {
 	p.sh("rm calls.log")
 	p.configure(`suite = "suite.py"`, threeOfThree, 1500)
 	p.cycle(python).is(cycle.Drift, 3)
-	Equal(t, "calls under three of three", p.lines("calls.log"), 1500)
+	Equal(t, "calls under three of three", p.calls(), 1500)
 }
 
 func TestNarrowingBesideACanaryAndAPinnedFile(t *testing.T) {
 	t.Parallel()
 	p := scripted(t, threeOfThree+`rerun = "suspects"`, 12, "CANARY=1", "PINNED=1")
 	p.with("RUNS=GR GR G").cycle(python).is(cycle.Draw, 3).says("**Canary:** held")
-	Equal(t, "calls", p.lines("calls.log"), 12)
+	Equal(t, "calls", p.calls(), 12)
 	p.write("prompt.txt", marker+", edited")
 	Lacks(t, p.cycle(python).is(cycle.SystemError, 1).says("needs approving", "`prompt.txt`").files, marker)
 }
@@ -205,7 +205,7 @@ func TestASuspectAggregateNeedsTheWholeSuite(t *testing.T) {
 	p.refused(python).says("2 × 4")
 	p.edit("operator.toml", "= 11", "= 12")
 	p.with("RUNS=R").cycle(python).is(cycle.Drift, 3).says("aggregate")
-	Equal(t, "calls", p.lines("calls.log"), 12)
+	Equal(t, "calls", p.calls(), 12)
 }
 
 func TestADecisionDoesNotDependOnTheMachinesZone(t *testing.T) {

@@ -106,7 +106,7 @@ func TestInit(t *testing.T) {
 	Lacks(t, report, "Warning")
 	_, err := p.startServer().ListTools(t.Context(), nil)
 	Must(t, err)
-	Equal(t, "calls", p.lines("calls.log"), 0)
+	Equal(t, "calls", p.calls(), 0)
 
 	p.commit()
 	Contains(t, p.exits(2, "operator", "init"), "never overwrites")

@@ -27,15 +27,18 @@ var home = os.Getenv(homeVariable)
 
 func TestMain(m *testing.M) {
 	Scrub()
-	if home == "" {
+	owner := home == ""
+	if owner {
 		home = build()
-		defer os.RemoveAll(home)
 	}
 	path := []string{home, Path(".tools", "bin"), Path(".tools", "node", "bin"), os.Getenv("PATH")}
 	if err := os.Setenv("PATH", strings.Join(path, string(os.PathListSeparator))); err != nil {
 		log.Fatal(err)
 	}
 	m.Run()
+	if owner {
+		os.RemoveAll(home)
+	}
 }
 
 func build() string {
@@ -199,8 +202,8 @@ func (p *project) configure(operator, rule string, budget int) {
 
 const threeOfThree = "max_reruns = 2\nstructural_flip_cases = 2\n"
 
-// lines counts the lines of a file that a target adds one to for each call.
-func (p *project) lines(name string) int {
-	data, _ := os.ReadFile(filepath.Join(p.dir, name)) // no file is no call
+// calls counts the calls that the target has logged.
+func (p *project) calls() int {
+	data, _ := os.ReadFile(filepath.Join(p.dir, "calls.log")) // no file is no call
 	return bytes.Count(data, []byte("\n"))
 }

@@ -67,11 +67,11 @@ func TestBacktestingThePolicyInForceChangesNothing(t *testing.T) {
 		// all is every cycle so far, and seen is what the operator had at the time: a failed restore hides the rest.
 		all, seen, at := &cycle.Journal{}, &cycle.Journal{}, time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC)
 		for i := range rapid.IntRange(1, 30).Draw(t, "cycles") {
-			switch event := rapid.IntRange(0, 7).Draw(t, "event"); {
-			case event == 0:
+			switch rapid.IntRange(0, 7).Draw(t, "event") {
+			case 0:
 				seen = &cycle.Journal{Holes: []cycle.Hole{{Gap: cycle.Gap{State: cycle.GapOpen}}}}
 				all.Holes = append(all.Holes, cycle.Hole{Gap: cycle.Gap{State: cycle.GapOpen}, After: i})
-			case event == 1:
+			case 1:
 				for k := range all.Holes {
 					if all.Holes[k].State == cycle.GapOpen {
 						all.Holes[k].State, all.Holes[k].HealedAfter = cycle.GapHealed, i

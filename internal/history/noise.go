@@ -94,8 +94,8 @@ func evidence(j *cycle.Journal) []sample {
 		samples[i] = sample{entry: e, trails: map[string]cycle.Trail{}}
 		lasting := drifting(entries, i-1, i+1)
 		for _, red := range e.Reds {
-			real := red.Behind && (wanted[e.Key] == cycle.Yes || wanted[e.Key] != cycle.No && lasting[red.Case] && e.Verdict == cycle.Drift)
-			if !real && !samples[i].trails[red.Case].Suspect() {
+			regression := red.Behind && (wanted[e.Key] == cycle.Yes || wanted[e.Key] != cycle.No && lasting[red.Case] && e.Verdict == cycle.Drift)
+			if !regression && !samples[i].trails[red.Case].Suspect() {
 				samples[i].trails[red.Case] = red.Trail
 			}
 		}

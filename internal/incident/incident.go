@@ -93,7 +93,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 			for _, cause := range causes {
 				announced[cause], news[cause] = true, true
 			}
-			if len(causes) > 0 && !(s.Open && n.Digest == s.Digest) {
+			if len(causes) > 0 && (!s.Open || n.Digest != s.Digest) {
 				n.Step = Grow
 				if e != now {
 					n.Late = append(n.Late, e)

@@ -124,7 +124,8 @@ func TestNarrowedRunsAskOnlyForTheUnsettled(t *testing.T) {
 		testbed.Equal(t, "asked", strings.Join(r.Asked, ","), step[0])
 		triage.Observe(r)
 	}
-	testbed.Equal(t, "trails", fmt.Sprint(triage.reds[cycle.Identity{Case: "a", Assertion: "rubric"}].Trail, " ", triage.reds[cycle.Identity{Case: "b", Assertion: "rubric"}].Trail), "RR-- RGGG")
+	reds := triage.Classification().Reds
+	testbed.Equal(t, "trails", fmt.Sprint(reds[1].Case, reds[1].Trail, reds[2].Case, reds[2].Trail), "aRR--bRGGG")
 	testbed.Equal(t, "verdict", triage.Classification().Verdict, cycle.Drift)
 }
 
