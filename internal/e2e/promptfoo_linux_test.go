@@ -15,6 +15,21 @@ func TestOldPromptfoo(t *testing.T) { testPromptfoo(t, "0.114.7") }
 
 func TestNewPromptfoo(t *testing.T) { testPromptfoo(t, "0.126.0") }
 
+func TestThePromptfooPage(t *testing.T) {
+	if !isolated(t) {
+		return
+	}
+	p := example(t, "promptfoo")
+	p.sh("rm operator.toml baseline.jsonl && echo {} > package.json && ln -s " + Peer(t, "promptfoo-0.126.0/node_modules"))
+	Contains(t, p.sh(docBlock(t, "docs/promptfoo.md", "sh", "init")), "4 cases", "Clean:")
+
+	const narrowing = `["npx", "-c", "node eval.js"]`
+	Contains(t, Read(t, Path("docs", "promptfoo.md")), narrowing)
+	p.sh("rm -r .github")
+	p.configure(instrument("promptfoo", narrowing), threeOfThree+`rerun = "suspects"`, 6)
+	Equal(t, "calls", p.with("OPERATOR_SCENARIO=wobble").cycle().is(cycle.Draw, 2).Budget.Spent, 5)
+}
+
 func testPromptfoo(t *testing.T, version string) {
 	if !isolated(t) {
 		return

@@ -109,7 +109,7 @@ func (s *site) nextSteps() string {
 		text += "  - " + s.NoBaseline + "\n"
 	}
 	if s.NoBaseline != "" && s.Instrument != nil {
-		text += fmt.Sprintf("      operator measure%s > %s\n    The rule and the budget assume %d cases. operator check says if yours need others.\n",
+		text += fmt.Sprintf("      operator measure%s > %s\n    The rule and the budget assume %d cases. With a baseline, operator tune --noise 0.01 fits a rule to yours.\n",
 			flag, child.Quote(path.Join(path.Dir(s.ConfigPath), s.Instrument.Baseline)), s.Size.Cases)
 	}
 	return text + fmt.Sprintf("  - operator check%[1]s spends nothing.\n  - operator run%[1]s runs one cycle, of at most %d calls.\n"+
