@@ -45,7 +45,7 @@ alerts: build ## Make alerts/ again, from real cycles.
 fuzz:
 	@for dir in $$(grep -rl --include='*_test.go' '^func Fuzz' internal | xargs -n1 dirname | sort -u); do \
 		for name in $$(grep -ho '^func Fuzz\w*' $$dir/*_test.go | cut -c6-); do \
-			go test ./$$dir -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; \
+			go test ./$$dir -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit; \
 		done; \
 	done
 

@@ -67,7 +67,7 @@ func load(file string, data []byte) *document {
 			line, _ = syntax.Position()
 		}
 		d.values = nil
-		d.fault(line, fmt.Sprintf("not valid TOML (%s); text goes in straight quotes, and the file is UTF-8",
+		d.fault(line, fmt.Sprintf("not valid TOML (%s); use straight quotes and plain spaces, and save it as UTF-8",
 			strings.TrimPrefix(err.Error(), "toml: ")))
 		return d
 	}

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
+	"regexp"
 )
 
 //go:embed history.css
@@ -24,6 +25,9 @@ func (m *markup) add(format string, args ...any) {
 	fmt.Fprintf(m, format+"\n", args...)
 }
 
+// leadingFigure splits a count from its denominator. Any text matches.
+var leadingFigure = regexp.MustCompile(`^(\D*[\d.]*)(.*)`)
+
 func (p *historyPage) render() []byte {
 	var m markup
 	m.add(`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">`)
@@ -33,7 +37,8 @@ func (p *historyPage) render() []byte {
 	if len(p.Timeline) > 0 {
 		m.add(`<dl>`)
 		for _, figure := range p.Figures {
-			m.add(`<div><dt>%s</dt><dd>%s</dd></div>`, figure[0], figure[1])
+			parts := leadingFigure.FindStringSubmatch(figure[1])
+			m.add(`<div><dt>%s</dt><dd><b>%s</b>%s</dd></div>`, figure[0], parts[1], parts[2])
 		}
 		m.add(`</dl>`)
 		p.renderTimeline(&m)

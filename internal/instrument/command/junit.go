@@ -43,7 +43,7 @@ func readJUnit(file io.Reader, r *Results) error {
 			if element.Name.Local == "testsuite" {
 				suite = attribute(element, "name")
 			}
-			if suites = append(suites, suite); len(suites) > maxNesting {
+			if suites = append(suites, suite); len(suites)-1 > maxNesting {
 				err = fmt.Errorf("elements nest deeper than the limit of %d", maxNesting)
 			}
 			test.take(element, suite)
