@@ -28,6 +28,14 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --notes-file CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}
+      - name: Move the major tag, which workflows name
+        if: ${{ !contains(github.ref_name, '-') }}
+        run: |
+          refs="repos/$GITHUB_REPOSITORY/git/refs" major=${GITHUB_REF_NAME%%.*}
+          gh api "$refs" -f ref="refs/tags/$major" -f sha="$GITHUB_SHA" ||
+            gh api --method PATCH "$refs/tags/$major" -f sha="$GITHUB_SHA" -F force=true
+        env:
+          GH_TOKEN: ${{ github.token }}
 
   image:
     runs-on: ubuntu-latest

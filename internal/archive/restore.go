@@ -158,15 +158,46 @@ func (a *Archive) before(ctx context.Context, rows []github.Artifact, job cycle.
 		if err != nil {
 			return predecessor{}, err
 		}
+		forked, err := a.overlapping(ctx, row, rows[i+1:])
+		if err != nil {
+			return predecessor{}, err
+		}
 		if lost == "" {
 			lost = a.lostBetween(rows[i:], opened.Job, job, until)
 		}
-		return predecessor{journal: data, lost: lost}, nil
+		return predecessor{journal: append(forked, data...), lost: lost}, nil
 	}
 	if lost == "" {
 		lost = "no artifact of an earlier cycle was found; it has expired or been deleted, or this watch is new"
 	}
 	return predecessor{lost: lost}, nil
+}
+
+// overlapping returns the journals of the older artifacts that were stored after
+// newest's run had started. With no concurrency group, it may not have seen them.
+func (a *Archive) overlapping(ctx context.Context, newest github.Artifact, older []github.Artifact) (journals []byte, err error) {
+	started := a.runs[newest.Run.ID].StartedAt
+	for _, row := range older {
+		if started.IsZero() || row.CreatedAt.Before(started) {
+			break
+		}
+		if run, listed := a.runs[row.Run.ID]; !listed || !a.ours(run) {
+			continue
+		}
+		opened, err := a.open(ctx, row)
+		if errors.Is(err, github.ErrGone) || errors.Is(err, errDamaged) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		data, err := opened.Journal()
+		if err != nil {
+			return nil, err
+		}
+		journals = append(append(journals, data...), '\n')
+	}
+	return journals, nil
 }
 
 // lostBetween looks for a job that came between the maker of rows[0] and job,

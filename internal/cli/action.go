@@ -87,7 +87,8 @@ func (s *step) perform(ctx context.Context) error {
 
 func (s *step) run(ctx context.Context, o *loop.Operator) error {
 	failOnWake, err := parseFailOn(s.runner.GetInput("fail-on"))
-	if err = cmp.Or(err, s.attachArchive(o)); err != nil {
+	o.Fault = errors.Join(o.Fault, err) // a refusal like any other: recorded and delivered
+	if err := s.attachArchive(o); err != nil {
 		return err
 	}
 	s.outputs = map[string]string{"out": disk.Shown(cmp.Or(env("GITHUB_WORKSPACE"), o.Repository), o.Out)}
@@ -117,9 +118,7 @@ func (s *step) attachArchive(o *loop.Operator) error {
 		return errors.New("the action needs GITHUB_REPOSITORY and the github-token input, to restore the journal")
 	}
 	days, err := retentionDays(s.runner.GetInput("retention-days"))
-	if err != nil {
-		return err
-	}
+	o.Fault = errors.Join(o.Fault, err)
 	id, _ := strconv.ParseInt(env("GITHUB_RUN_ID"), 10, 64) // a runner always sets these
 	job := cycle.Job{ID: id, Number: number("GITHUB_RUN_NUMBER"), Attempt: max(number("GITHUB_RUN_ATTEMPT"), 1)}
 	branch := cmp.Or(env("GITHUB_HEAD_REF"), env("GITHUB_REF_NAME"), strings.TrimPrefix(env("GITHUB_REF"), "refs/heads/"))
@@ -133,9 +132,11 @@ func (s *step) attachArchive(o *loop.Operator) error {
 	o.Job.Retention = time.Duration(cmp.Or(days, number("GITHUB_RETENTION_DAYS"))) * day
 	// The runner mounts the workspace there in a container action.
 	o.Job.Container = env("OPERATOR_CONTAINER") != "" || env("GITHUB_WORKSPACE") == "/github/workspace"
-	if o.Out = filepath.Join(o.Dir, disk.Home, "out"); filepath.Base(o.ID) != loop.DefaultConfig {
-		o.Out = filepath.Join(o.Dir, disk.Home, archive.Name(o.ID)) // watches in one folder keep apart
+	// The steps of one job share a disk.
+	if o.Out = filepath.Join(o.Dir, disk.Home, "out"); o.Apart || filepath.Base(o.ID) != loop.DefaultConfig {
+		o.Out, o.Apart = filepath.Join(o.Dir, disk.Home, archive.Name(o.ID)), true
 	}
+	o.Apart = o.Apart || o.Root != "."
 	return nil
 }
 

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -137,10 +138,11 @@ func TestRefusalsAreRecordedAndDelivered(t *testing.T) {
 func TestBadInputs(t *testing.T) {
 	for input, says := range map[string]string{
 		"INPUT_ESCALATE": "make it true or false", "INPUT_COMMAND": "run, check or backtest", "INPUT_FAIL-ON": "the only value is escalate",
-		"INPUT_RETENTION-DAYS": "a number of days", "INPUT_HEARTBEAT-URL": "not an http or https URL", "INPUT_CONFIG": "there is no yes",
+		"INPUT_RETENTION-DAYS": "a number of days", "INPUT_HEARTBEAT-URL": "not an http or https URL", "INPUT_CONFIG": "yes: file does not exist",
 	} {
 		r := newRepo(t)
 		Contains(t, r.step(r.tomorrow(), env{input: "yes"}).exits(2).summary, says)
+		Equal(t, input+" left a record", len(r.Listed()) == 1, input != "INPUT_COMMAND")
 	}
 }
 
@@ -216,4 +218,28 @@ func TestDeliveryFromAnyScheduler(t *testing.T) {
 	}
 	Equal(t, "author", r.only("regression").Author, githubtest.UserLogin)
 	Equal(t, "notifications", r.notifications("regression"), 1)
+}
+
+func TestTwoWatchesOfOneSuiteInOneJob(t *testing.T) {
+	r := newRepo(t)
+	var prod job
+	for range 3 {
+		run := r.tomorrow()
+		r.results(".", "")
+		r.inWorkspace = nil
+		staging := r.step(run, env{"INPUT_NAME": "staging"}).exits(0)
+		r.inWorkspace = func() { Must(t, os.CopyFS(".operator", os.DirFS(staging.workspace+"/.operator"))) }
+		r.results(".", "flaky")
+		prod = r.step(run, env{"INPUT_NAME": "prod"}).exits(0)
+	}
+	prod.gives("escalate=true")
+	Equal(t, "prod's cycles", len(r.journal().Entries), 3)
+}
+
+func TestAConfigThatDoesNotParseStillReachesPeople(t *testing.T) {
+	r := newRepo(t)
+	delete(r.env, "INPUT_ESCALATE")
+	r.files["operator.toml"] = baseConfig + "dry_run = false\n[[policy.hold]]\nname = oops\n"
+	Lacks(t, r.cycle("").exits(2).summary, "has no because")
+	Contains(t, r.only("refusal").Body, "operator.toml:16: not valid TOML")
 }

@@ -42,7 +42,7 @@ func (a *App) answerCommand() *cobra.Command {
 			return a.dialogue(cmd.Context(), o, j)
 		},
 	}
-	s.flags.bind(cmd, "config", "journal")
+	s.flags.bind(cmd, "config", "name", "journal")
 	cmd.Flags().Lookup("journal").Usage = "a journal `file`, or a downloaded artifact to take into the suite's own (default: the suite's own)"
 	return cmd
 }

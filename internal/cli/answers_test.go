@@ -34,7 +34,7 @@ func TestAWantedCommentBecomesAMissedWake(t *testing.T) {
 	Equal(t, "answers", len(r.journal().Answers), 0)
 
 	taken := r.Comment(holds, "maintainer", "/wanted yes "+held.key()[:13])
-	Contains(t, r.cycles("").file(artifact.HistoryFile), "<dt>Missed wakes</dt><dd>1 of 1")
+	Contains(t, r.cycles("").file(artifact.HistoryFile), "<dt>Missed wakes</dt><dd><b>1</b> of 1")
 	r.cycles("")
 	s := r.scorecard("--repo", githubtest.Repository)
 	Equal(t, "missed, unanswered", fmt.Sprint(s.MissedWakes, s.Unanswered), "1 0")

@@ -116,7 +116,7 @@ func (f *flags) bind(cmd *cobra.Command, names ...string) *cobra.Command {
 		case "config":
 			set.StringVar(&f.config, name, loop.DefaultConfig, "the config `file`; paths in it are relative to it")
 		case "name":
-			set.StringVar(&f.name, name, "", "the `watch`, as the action's name input has it (default: the config's path)")
+			set.StringVar(&f.name, name, "", "the `watch`, which then has a journal of its own (default: the config's path)")
 		case "journal":
 			set.StringVar(&f.journal, name, "", "the journal `file` (default: the suite's own)")
 		case "workflow":

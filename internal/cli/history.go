@@ -96,6 +96,9 @@ func (a *App) tuneCommand() *cobra.Command {
 				text := dossier.Tuning(tuning)
 				if p := tuning.Proposed; p != nil && p.Rule.Narrowed() && !o.Rule.Narrowed() && o.Instrument != nil {
 					text += "\nWith rerun = \"suspects\", your command must run only the cases listed in the file that OPERATOR_CASES names.\n"
+					if whole := noise.Propose(o.MaxCalls, cycle.RerunSuite); whole != nil {
+						text += "If it cannot, this is the best rule that re-runs the whole suite:\n\n" + dossier.RuleTOML(whole.Rule)
+					}
 				}
 				return text
 			})

@@ -160,3 +160,11 @@ func TestFiveThousandRedCases(t *testing.T) {
 		Contains(t, text, append(headings, "Cut for size")...)
 	}
 }
+
+func TestASystemErrorGrowsWithAnOutageAndOutlastsAMassFailure(t *testing.T) {
+	r := newRepo(t)
+	r.files["operator.toml"] = strings.Replace(baseConfig, "[budget]", "transient_errors = 1\n[budget]", 1)
+	r.cycles("flaky!", "*!", "*!", "flaky! a b c", "flaky! a b c")
+	Equal(t, "notifications", r.notifications("system-error"), 2)
+	Equal(t, "closed", r.only("system-error").Closed, false)
+}

@@ -190,3 +190,36 @@ func TestEachRequestOfACycleFailsInTurn(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsThatOverlappedAreMerged(t *testing.T) {
+	r := newRepo(t)
+	r.cycles("")
+	r.results(".", "flaky")
+	scheduled, manual := r.tomorrow(), r.Start("operator.yml", "main", "workflow_dispatch")
+	r.step(scheduled, nil).exits(0)
+	unseen := r.newest()
+	unseen.Deleted, scheduled.Conclusion = true, ""
+	r.step(manual, nil).exits(0)
+	unseen.Deleted, scheduled.Conclusion = false, "success"
+	r.cycles("flaky").gives("escalate=true")
+	Equal(t, "cycles", len(r.journal().Entries), 4)
+}
+
+func TestWhatAGapHidIsMadeGoodWhenItHeals(t *testing.T) {
+	r := newRepo(t)
+	held := r.cycles("flaky")
+	r.fail(`POST .*/issues$`, http.StatusInternalServerError, -1)
+	owed := r.cycle("a").exits(3)
+	r.Comment(r.only("holds"), "maintainer", "/wanted yes "+held.key())
+	r.fail(`GET .*/actions/artifacts$`, http.StatusInternalServerError, -1)
+	r.cycles("b")
+	r.Fault = nil
+	r.cycles("", "", "")
+
+	issue := r.only("regression")
+	Lacks(t, issue.FirstBody, "Delivered late")
+	Equal(t, "notifications", r.notifications("regression"), 3)
+	Contains(t, issue.Comments[0].Body, "Delivered late", owed.key())
+	Equal(t, "closed", issue.Closed, true)
+	Equal(t, "answers", len(r.journal().Answers), 1)
+}

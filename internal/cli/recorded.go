@@ -44,7 +44,7 @@ func (a *App) decideCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&cycleFile, "cycle", "", "the cycle `file`")
 	cmd.Flags().StringVar(&f.out, "out", "", "write the decision to this `file`, not to stdout")
-	return f.bind(cmd, "config", "journal", "now", "streak-unknown", "json")
+	return f.bind(cmd, "config", "name", "journal", "now", "streak-unknown", "json")
 }
 
 func (a *App) dossierCommand() *cobra.Command {

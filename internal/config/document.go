@@ -46,7 +46,7 @@ type document struct {
 	// lines maps a path such as policy.hold.0.name to its line.
 	lines  map[string]int
 	faults Faults
-	// unread says that the file did not parse, so nothing is known to be missing from it.
+	// unread says that the file did not parse, so that any other fault would be a guess.
 	unread bool
 }
 
@@ -66,7 +66,7 @@ func load(file string, data []byte) *document {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = syntax.Position()
 		}
-		d.values = nil
+		d.values = salvage(data)
 		d.fault(line, fmt.Sprintf("not valid TOML (%s); use straight quotes and plain spaces, and save it as UTF-8",
 			strings.TrimPrefix(err.Error(), "toml: ")))
 		return d
@@ -76,8 +76,26 @@ func load(file string, data []byte) *document {
 	return d
 }
 
+// salvage reads around a few lines that are not TOML, so that the refusal
+// still goes to the journal and the people that the file names.
+func salvage(data []byte) map[string]any {
+	lines := bytes.Split(data, []byte("\n"))
+	for range 5 {
+		var values map[string]any
+		syntax, broken := errors.AsType[*toml.DecodeError](toml.Unmarshal(bytes.Join(lines, []byte("\n")), &values))
+		if !broken {
+			return values
+		}
+		line, _ := syntax.Position()
+		lines[min(line, len(lines))-1] = nil
+	}
+	return nil
+}
+
 func (d *document) fault(line int, message string) {
-	d.faults = append(d.faults, Fault{d.file, line, message})
+	if !d.unread || len(d.faults) == 0 {
+		d.faults = append(d.faults, Fault{d.file, line, message})
+	}
 }
 
 func (d *document) err() error {

@@ -40,7 +40,7 @@ func (t table) table(key string, keys ...string) table {
 // need returns a table whose required keys are faults even when it is absent.
 func (t table) need(key string, keys ...string) table {
 	child := t.table(key, keys...)
-	if !child.present() && !t.doc.unread {
+	if !child.present() {
 		child.values = map[string]any{}
 	}
 	return child

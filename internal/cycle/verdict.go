@@ -111,6 +111,8 @@ type Plan struct {
 	Instrument  string // its name and version
 	BaselineKey string
 	Canaries    int
+	// Dropped counts the baseline's checks that the suite is known to lack.
+	Dropped int
 	// Reproduce is the command with which a person makes one run.
 	Reproduce string
 	// Checks yields what the suite measures.

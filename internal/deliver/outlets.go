@@ -25,8 +25,6 @@ type Settings struct {
 
 // Outlets are the places that a cycle reaches.
 type Outlets struct {
-	// On is the switch.
-	On    bool
 	Sinks []Sink
 	// Issues is nil unless it is among Sinks.
 	Issues *Issues
@@ -41,22 +39,21 @@ func Connect(s Settings, c config.Escalation) (o Outlets, err error) {
 	if web.IsURL(s.WebhookURL) {
 		o.Webhook = &Webhook{URL: s.WebhookURL, Secret: s.WebhookSecret, Slack: c.Webhook == "slack", Watch: s.Watch, Kinds: c.WebhookOn, Patience: s.Patience}
 	}
+	on := !c.DryRun
 	switch word := strings.ToLower(strings.TrimSpace(s.Switch)); word {
 	case "true", "false":
-		o.On = word == "true"
+		on = word == "true"
 	case "":
-		o.On = !c.DryRun
 	default:
 		return o, fmt.Errorf("the switch (the escalate input, or OPERATOR_ESCALATE) is %.40q; make it true or false", s.Switch)
 	}
 	if s.OffBranch {
-		o.On = false
 		return o, nil
 	}
 	if o.Heartbeat = s.HeartbeatURL; s.HeartbeatURL != "" && !web.IsURL(s.HeartbeatURL) {
 		o.Heartbeat, err = "", errors.New("the heartbeat's address (heartbeat-url, or OPERATOR_HEARTBEAT_URL) is not an http or https URL")
 	}
-	if !o.On {
+	if !on {
 		return o, err
 	}
 

@@ -5,7 +5,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"net/http"
 	"slices"
 
@@ -32,11 +31,29 @@ func (w *Webhook) Name() string { return "webhook:" + w.Watch }
 func (w *Webhook) Standings(_ context.Context, j *cycle.Journal) (map[string]incident.Standing, error) {
 	received, standings := incident.Standings(j, w.Name()), map[string]incident.Standing{}
 	for _, kind := range incident.Kinds {
-		if len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind) {
-			standings[kind] = received[kind]
+		s := received[kind]
+		// A lost receipt may have been that of a recovery, so what escalates next is news.
+		if slices.ContainsFunc(j.Holes, func(h cycle.Hole) bool { return h.State != cycle.GapHealed && h.At.After(s.At) }) {
+			s.Announced = nil
+		}
+		if w.takes(kind, s, j) {
+			standings[kind] = s
 		}
 	}
 	return standings, nil
+}
+
+// takes reports whether the webhook wants a kind of incident. One that wants
+// regressions also hears of a system error that has a regressed check in it.
+func (w *Webhook) takes(kind string, s incident.Standing, j *cycle.Journal) bool {
+	if len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind) {
+		return true
+	}
+	hidesRegression := func(e *cycle.Entry) bool {
+		return e.Verdict == cycle.SystemError && len(e.Facts) > 0 && slices.Contains(e.Sinks, w.Name())
+	}
+	return kind == incident.SystemError && slices.Contains(w.Kinds, incident.Regression) &&
+		(s.Open || slices.ContainsFunc(j.Entries[j.Until(s.At):], hidesRegression))
 }
 
 // Send implements [Sink]. An incident is named after its kind and the cycle that opened it.
@@ -68,12 +85,4 @@ func (w *Webhook) Post(ctx context.Context, event dossier.Event) error {
 	}
 	_, err = web.Do(ctx, w.Patience.Client(web.Always), web.Request{Method: http.MethodPost, URL: w.URL, Header: header, Body: body})
 	return err
-}
-
-// Heartbeat tells a dead man's switch that a cycle was recorded and delivered.
-func Heartbeat(ctx context.Context, address string, patience web.Patience) error {
-	if _, err := web.Do(ctx, patience.Client(web.Always), web.Request{Method: http.MethodGet, URL: address}); err != nil {
-		return fmt.Errorf("pinging the heartbeat: %w", err)
-	}
-	return nil
 }

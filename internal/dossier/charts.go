@@ -83,7 +83,7 @@ func (p *historyPage) timeline(columns [][]*cycle.Entry) {
 		verdicts, wakes, holds := map[cycle.Verdict]int{}, 0, 0
 		for _, e := range column {
 			verdicts[e.Verdict]++
-			wakes, holds = wakes+rank(e.Wakes()), holds+rank(e.Held())
+			wakes, holds = wakes+one(e.Wakes()), holds+one(e.Held())
 		}
 		x, y := float64(i)*p.Width, 100.0
 		for _, v := range cycle.Verdicts {
@@ -118,7 +118,7 @@ func (p *historyPage) checks(columns [][]*cycle.Entry, s history.Scorecard) {
 			for _, red := range e.Reds {
 				if row := grid[history.Named(red.Check)]; row != nil && e.Verdict.Judged() {
 					cell := &row[i]
-					cell.red, cell.behind = cell.red+1, cell.behind+rank(red.Behind)
+					cell.red, cell.behind = cell.red+1, cell.behind+one(red.Behind)
 					if red.Before != nil && red.After != nil && (cell.after == nil || *red.After < *cell.after) {
 						cell.before, cell.after = red.Before, red.After
 					}

@@ -26,14 +26,18 @@ const unrecordedWhy = "The cycle ran, but its record could not be stored. Until 
 	"The job's log has the cause."
 
 func (s style) message(m Message) Opening {
+	var was string
+	if m.Told != nil && m.Kind != incident.NotRecorded {
+		was = " It was last reported as: " + s.opening(m.Told).What + "."
+	}
 	switch {
 	case m.Step == incident.Close && m.Accepted:
 		return Opening{
 			What: "Closed by a new baseline", Woken: "Nobody is woken.",
-			Why: "The baseline " + s.name(m.Entry.BaselineKey) + " has accepted or removed what was reported. That is an approval, and no evidence that the scores came back.",
+			Why: "The baseline " + s.name(m.Entry.BaselineKey) + " has accepted or removed what was reported. That is an approval, and no evidence that the scores came back." + was,
 		}
 	case m.Step == incident.Close:
-		return Opening{What: "Recovered", Woken: "Nobody is woken.", Why: "The latest cycles tested the cause of this " + m.Kind + " incident and found it absent."}
+		return Opening{What: "Recovered", Woken: "Nobody is woken.", Why: "The latest cycles tested the cause of this " + m.Kind + " incident and found it absent." + was}
 	case m.Kind == incident.NotRecorded:
 		return Opening{What: "Cycles are not being recorded", Woken: "This wakes somebody.", Why: s.text(unrecordedWhy)}
 	case m.Kind == incident.WallCollapsed || m.Kind == incident.ProbeInconclusive:

@@ -15,7 +15,7 @@ var trailMarks = strings.NewReplacer(string(cycle.TrailRed), "🔴", string(cycl
 // moves writes the red checks, those behind the verdict first, and then every other that moved.
 func (a *Alert) moves(p *page) {
 	reds := slices.Clone(a.entry.Reds)
-	slices.SortStableFunc(reds, func(a, b cycle.Red) int { return rank(b.Behind) - rank(a.Behind) })
+	slices.SortStableFunc(reds, func(a, b cycle.Red) int { return one(b.Behind) - one(a.Behind) })
 	redMoves, others, steady := a.sortMoves()
 	recently := a.recently()
 
@@ -67,7 +67,7 @@ func (a *Alert) sortMoves() (reds map[cycle.Identity][]*cycle.Move, others []*cy
 					byRun[i] = m
 				}
 			case m.Kind == cycle.Unchanged:
-				steady += rank(i == 0)
+				steady += one(i == 0)
 			case !listed[m.Identity()]:
 				listed[m.Identity()], others = true, append(others, m)
 			}
@@ -92,7 +92,7 @@ func splitUnjudged(moves []*cycle.Move) (unjudged [][]*cycle.Move, rest []*cycle
 	return unjudged, rest
 }
 
-func rank(b bool) int {
+func one(b bool) int {
 	if b {
 		return 1
 	}
@@ -126,9 +126,10 @@ func looksCached(moves []*cycle.Move) bool {
 	if len(moves) < 2 || first == nil || first.After == nil || first.Aggregate() {
 		return false
 	}
-	varies := *first.After != math.Trunc(*first.After)
-	if first.Interval != nil {
-		varies = first.Interval.Samples > 1 && (varies || first.Interval.Min != first.Interval.Max)
+	// A grader that scores in tenths often gives the same one.
+	varies := *first.After != math.Round(10**first.After)/10
+	if i := first.Interval; i != nil {
+		varies = i.Samples > 1 && (*first.After != math.Trunc(*first.After) || i.Min != i.Max)
 	}
 	return varies && !slices.ContainsFunc(moves, func(m *cycle.Move) bool { return m == nil || m.After == nil || *m.After != *first.After })
 }

@@ -24,6 +24,8 @@ type Event struct {
 	Ref string `json:"incident_id,omitempty"`
 	// Text is the three opening lines.
 	Text       string          `json:"text"`
+	Suite      string          `json:"suite,omitempty"`
+	Causes     []string        `json:"causes,omitempty"`
 	Key        string          `json:"cycle_key,omitempty"`
 	Verdict    cycle.Verdict   `json:"verdict,omitempty"`
 	Floor      string          `json:"floor,omitempty"`
@@ -47,13 +49,19 @@ func (m Message) Event(ref string) Event {
 	event := Event{
 		Format: webhookFormat, Watch: m.Watch, Incident: m.Kind, Ref: ref, Text: m.Opening().String(),
 		Event: map[incident.Step]string{incident.Open: "opened", incident.Grow: "grown", incident.Close: "recovered"}[m.Step],
-		Key:   e.Key, Verdict: e.Verdict, Floor: string(e.Floor), Wall: e.Wall, URL: m.JobURL,
+		Key:   e.Key, Verdict: e.Verdict, Floor: string(e.Floor), Wall: e.Wall, URL: m.JobURL, Suite: m.Alert.cycle.Suite,
+	}
+	for _, cause := range e.Causes[:min(len(e.Causes), foldAfter)] {
+		event.Causes = append(event.Causes, Sentence(cause.Text))
+	}
+	for _, wall := range e.Breaches {
+		event.Causes = append(event.Causes, Sentence(wall.Detail))
 	}
 	if m.Accepted {
 		event.Event = "accepted"
 	}
 	for _, red := range e.Reds {
-		if event.CheckCount += rank(red.Behind); red.Behind && len(event.Checks) < maxEventChecks {
+		if event.CheckCount += one(red.Behind); red.Behind && len(event.Checks) < maxEventChecks {
 			event.Checks = append(event.Checks, red)
 		}
 	}
@@ -80,6 +88,9 @@ func slackText(s string, limit int) map[string]any {
 // Slack returns the event as a body for an incoming webhook.
 func (e Event) Slack() ([]byte, error) {
 	what, rest, _ := strings.Cut(e.Text, "\n")
+	for _, cause := range e.Causes {
+		rest += "\nCause: " + cause
+	}
 	if len(e.Late) > 0 {
 		rest += "\nDelivered late: the escalation of " + Count(len(e.Late), "earlier cycle") + " did not get through at the time."
 	}
@@ -97,7 +108,7 @@ func (e Event) Slack() ([]byte, error) {
 		}
 		blocks = append(blocks, map[string]any{"type": "section", "text": slackText(strings.Join(lines, "\n"), slackSection)})
 	}
-	context := []any{slackText(strings.Join(strings.Fields(Name(e.Watch)+" "+e.Incident+" "+e.Event+" "+Name(e.Key)), " "), slackSection)}
+	context := []any{slackText(strings.Join(strings.Fields(Name(e.Watch)+" "+Name(e.Suite)+" "+e.Incident+" "+e.Event+" "+Name(e.Key)), " "), slackSection)}
 	if e.URL != "" {
 		context = append(context, map[string]any{"type": "mrkdwn", "text": "<" + slackEscapes.Replace(e.URL) + "|the job and its artifact>", "verbatim": true})
 	}

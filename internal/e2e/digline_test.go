@@ -47,6 +47,7 @@ func TestNorthwind(t *testing.T) {
 	t.Parallel()
 	p := example(t, "northwind").using("digline/bin")
 	p.commit()
+	Lacks(t, p.exits(0, "operator", "check", python), "Warning")
 	days := p.playScenarios(python)
 	for name, o := range days {
 		Equal(t, name+": the wall", o.Probe.Wall, cycle.Intact)
@@ -129,6 +130,7 @@ func TestRefusalsSpendNothing(t *testing.T) {
 	p.edit("operator.toml", "= 11", "= 12")
 	Lacks(t, p.with("BROKEN=1").refused(python).says("did not load", "ValueError").files, marker)
 	Contains(t, p.exits(0, "operator", "check", python), "4 cases", "Nothing was spent")
+	Contains(t, p.with("CASES=3").exits(0, "operator", "check", python), "no longer has 1 of the baseline's checks")
 	p.sh("rm " + scriptedBaseline)
 	o := p.refused(python).says("never the first green one")
 	Equal(t, "records", strings.Count(o.journal, `"kind":"decision"`), 3)

@@ -45,6 +45,9 @@ func TestTheSuitesOwnEnvironmentIsBuilt(t *testing.T) {
 			p.commit()
 			o := p.cycle("--config", "evals/operator.toml").is(cycle.Clean, 1).says("digline 0.34.0")
 			Equal(t, "the wall", o.Probe.Wall, cycle.Intact)
+			if name == "from requirements.txt" {
+				Contains(t, o.Reproduce, "cd evals\nexport PYTHONPATH=..\n")
+			}
 			Equal(t, "git status", p.sh("git status --porcelain"), "")
 		})
 	}

@@ -20,7 +20,6 @@ type User struct{ Login, Type string }
 type Issue struct {
 	Number      int
 	Body        string
-	State       string
 	User        User
 	Comments    int
 	URL         string    `json:"html_url"`

@@ -97,7 +97,7 @@ func weigh(kind string, e *cycle.Entry, announced map[string]bool) evidence {
 		}
 		tested = e.Verdict.Judged() && !suspendsAny(e, announced)
 	case SystemError:
-		tested = e.Verdict.Judged()
+		tested = e.Verdict.Judged() && e.Floor != cycle.FloorUnjudged
 	case Refusal:
 		tested = e.Verdict != cycle.Refused
 	case WallCollapsed:

@@ -68,8 +68,18 @@ type Notice struct {
 	News []string
 	// Digest identifies Entry's causes.
 	Digest string
+	// Told is the last cycle that the sink heard of, for a Close. It is nil if that record was lost.
+	Told *cycle.Entry
 	// Accepted says that a new baseline, not a recovery, ends the incident.
 	Accepted bool
+}
+
+// Name is the same for every try at one message.
+func (n *Notice) Name() string {
+	if len(n.Late) > 0 && n.Late[0] != n.Entry {
+		return n.Entry.Key + "+" + n.Late[0].Key
+	}
+	return n.Entry.Key
 }
 
 // Next returns what the sink is owed for one kind of incident now that the
@@ -81,7 +91,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 			announced[cause] = true
 		}
 	}
-	told, since := s.since(j, now)
+	told, since := s.since(kind, sink, j, now)
 	n := &Notice{Kind: kind, Step: Quiet, Ref: s.Ref}
 	news := map[string]bool{}
 	recovered := 0
@@ -95,7 +105,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 			}
 			if len(causes) > 0 && (!s.Open || n.Digest != s.Digest) {
 				n.Step = Grow
-				if e != now {
+				if e.Key != now.Key {
 					n.Late = append(n.Late, e)
 				}
 			}
@@ -112,7 +122,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 		n.Step = Open
 	case n.Entry != nil:
 	case s.Open && recovered >= resolveAfter && weigh(kind, now, announced) == absent:
-		n.Step, n.Entry = Close, now
+		n.Step, n.Entry, n.Told = Close, now, told
 		n.Accepted = kind == Regression && told != nil && told.BaselineKey != now.BaselineKey
 	default:
 		return nil
@@ -122,14 +132,36 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 
 // since splits the journal at the last cycle that the sink was told of, which
 // is nil if its record was lost, and returns those after it up to now.
-func (s Standing) since(j *cycle.Journal, now *cycle.Entry) (told *cycle.Entry, after []*cycle.Entry) {
+func (s Standing) since(kind, sink string, j *cycle.Journal, now *cycle.Entry) (told *cycle.Entry, after []*cycle.Entry) {
 	end := j.Index(now.Key) + 1
 	start := j.Until(s.At)
 	if i := j.Index(s.Key); i >= 0 {
 		told, start = j.Entries[i], i+1
 	}
+	for _, hole := range j.Holes {
+		if hole.State == cycle.GapHealed && hole.HealedAfter < end && j.Entries[hole.HealedAfter].At.After(s.At) {
+			start = min(start, stranded(kind, sink, j, hole))
+		}
+	}
 	// The cycle in hand is always looked at: a clock set back must not silence it.
 	return told, j.Entries[min(start, end-1):end]
+}
+
+// stranded returns the position of the first escalation that the sink was still
+// owed when a gap hid it, or the journal's length if there was none.
+func stranded(kind, sink string, j *cycle.Journal, hole cycle.Hole) int {
+	var told time.Time
+	for _, r := range j.Receipts {
+		if r.Sink == sink && r.Incident == kind && r.At.Before(hole.At) {
+			told = r.At
+		}
+	}
+	for i := j.Until(told); i < hole.After; i++ {
+		if e := j.Entries[i]; slices.Contains(e.Sinks, sink) && len(Causes(kind, e)) > 0 {
+			return i
+		}
+	}
+	return len(j.Entries)
 }
 
 // Unrecorded returns the notice for a cycle whose record could not be stored.
@@ -145,7 +177,7 @@ func Unrecorded(s Standing, now *cycle.Entry) *Notice {
 // Receipt returns the record that the sink has the notice, under the name ref.
 func (n *Notice) Receipt(sink, ref, author string, at time.Time) cycle.Receipt {
 	return cycle.Receipt{
-		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, n.Kind, string(n.Step), ref, n.Entry.Key}, ":")),
+		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, n.Kind, string(n.Step), ref, n.Name(), at.Format(time.RFC3339Nano)}, ":")),
 		At:   at, Sink: sink, Incident: n.Kind, Step: string(n.Step), Key: n.Entry.Key, Ref: ref, Author: author, Announced: n.News,
 	}
 }

@@ -71,6 +71,9 @@ func (o *Operator) warnings(p preflight) []string {
 			warn("%s also schedules %s, which the config does not declare. A cycle that it starts will be refused.", p.workflow.File, schedule)
 		}
 	}
+	if p.plan.Dropped > 0 {
+		warn("The suite no longer has %d of the baseline's checks, so a cycle will be a system error. If it was edited on purpose, a new baseline needs approving.", p.plan.Dropped)
+	}
 	checks := slices.Collect(p.plan.Checks)
 	for _, clause := range o.Policy.Clauses {
 		switch {

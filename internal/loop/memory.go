@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
@@ -39,7 +40,8 @@ func (o *Operator) remember(ctx context.Context, tenant string, issues *deliver.
 	if err := issues.TakeAnswers(ctx, m.file); err != nil {
 		o.logf("reading the answers on issues: %v", err)
 		m.notes = append(m.notes, "The answers left on issues could not be read this time. The next cycle will take them.")
-	} else {
+	} else if j, err := m.file.Records(); err == nil && !slices.ContainsFunc(j.Holes, func(h cycle.Hole) bool { return h.State == cycle.GapOpen }) {
+		// An answer about a cycle behind an open gap can be taken only once that has healed.
 		m.answersAt = now
 	}
 	return m

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/wall"
 )
 
@@ -38,9 +39,9 @@ func (o *Operator) probePromote(ctx context.Context, instrument Instrument) cycl
 
 // probePush tries to push under the suite's baselines.
 func (o *Operator) probePush(ctx context.Context, tenant string) cycle.Wall {
-	baselines := filepath.Join(o.Dir, o.Root, ".digline", tenant, "baselines")
+	baselines := filepath.Join(o.digline(), tenant, "baselines")
 	if o.Instrument != nil {
-		baselines = filepath.Dir(filepath.Join(o.Dir, o.Instrument.Baseline))
+		baselines = filepath.Dir(disk.Resolve(o.Dir, o.Instrument.Baseline))
 	}
 	ctx, cancel := context.WithTimeout(ctx, 4*probeTime)
 	defer cancel()

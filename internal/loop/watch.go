@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -47,6 +48,8 @@ type Watch struct {
 	Path, Dir, Repository string
 	// ID names the watch to GitHub and to the sinks: by default, the config's path in the repository.
 	ID string
+	// Apart says that another watch may have the same suite, so that the journal is named after this one too.
+	Apart bool
 }
 
 // Load reads the config at file. name, if given, is the watch's id.
@@ -60,15 +63,26 @@ func Load(file, name string) *Watch {
 		w.Repository = filepath.Clean(workspace)
 	}
 	w.ID = cmp.Or(name, w.Shown(w.Path))
+	w.Apart = w.ID != w.Shown(w.Path)
 
 	data, err := disk.Read(w.Path, config.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("there is no %s; give its path with --config, or write one with operator init (%w)", file, fs.ErrNotExist)
+		err = fmt.Errorf("%s: %w; %s", file, fs.ErrNotExist, w.whereElse())
 	}
 	var faults error
 	w.Config, faults = config.Parse(file, data)
 	w.Fault = cmp.Or(w.Fault, err, faults)
 	return w
+}
+
+// whereElse says what to do about a config that is not there.
+func (w *Watch) whereElse() string {
+	for dir := range disk.Upward(w.Dir, w.Repository) {
+		if file := filepath.Join(dir, filepath.Base(w.Path)); disk.Exists(file) {
+			return "there is one in " + dir + ", so run from there or give --config"
+		}
+	}
+	return "give its path with --config, or write one with operator init"
 }
 
 // Shown returns a path as a person at the repository's root would type it.
@@ -91,9 +105,12 @@ var (
 // the only one that can be meant, or else the place for unfiled records.
 func (w *Watch) JournalPath(tenant string) string {
 	stem := unsafeInFiles.ReplaceAllString(suiteSuffix.ReplaceAllString(path.Base(w.Suite), ""), "-")
+	if w.Apart {
+		stem += w.suffix()
+	}
 	if w.Suite == "" {
 		// A config that does not parse names no suite, so only a lone journal can be its own.
-		if all := append(w.store("*/decisions/*.jsonl"), disk.Glob(w.Dir, disk.Home+"/decisions/[^_]*.jsonl")...); len(all) == 1 && len(disk.Glob(w.Dir, "operator*.toml")) <= 1 {
+		if all := append(w.store("*/decisions/*.jsonl"), disk.Glob(w.Dir, disk.Home+"/decisions/[^_]*.jsonl")...); len(all) == 1 && !w.Apart && len(disk.Glob(w.Dir, "operator*.toml")) <= 1 {
 			return all[0]
 		}
 		return w.unfiled()
@@ -102,7 +119,7 @@ func (w *Watch) JournalPath(tenant string) string {
 		return filepath.Join(w.Dir, disk.Home, "decisions", stem+".jsonl")
 	}
 	if tenant != "" && filepath.IsLocal(tenant) {
-		return filepath.Join(disk.Resolve(w.Dir, w.Root), ".digline", tenant, "decisions", stem+".jsonl")
+		return filepath.Join(w.digline(), tenant, "decisions", stem+".jsonl")
 	}
 	if matches := w.store("*/decisions/" + stem + ".jsonl"); len(matches) == 1 {
 		return matches[0]
@@ -113,14 +130,17 @@ func (w *Watch) JournalPath(tenant string) string {
 	return w.unfiled()
 }
 
-func (w *Watch) store(pattern string) []string {
-	return disk.Glob(filepath.Join(disk.Resolve(w.Dir, w.Root), ".digline"), pattern)
-}
+func (w *Watch) digline() string { return (&digline.Suite{Dir: w.Dir, Root: w.Root}).Store() }
+
+func (w *Watch) store(pattern string) []string { return disk.Glob(w.digline(), pattern) }
 
 // unfiled holds the refusals of cycles that never learned where their journal is. The next cycle that does takes them in.
 func (w *Watch) unfiled() string {
-	return filepath.Join(w.Dir, disk.Home, "decisions", "_unfiled-"+strings.TrimSuffix(filepath.Base(w.Path), ".toml")+".jsonl")
+	return filepath.Join(w.Dir, disk.Home, "decisions", "_unfiled"+w.suffix()+".jsonl")
 }
+
+// suffix names a file after the watch. One watch's green must never end another's streak.
+func (w *Watch) suffix() string { return "@" + url.QueryEscape(w.ID) }
 
 // OwnWorkflow returns the path of the workflow that `operator init` gives this watch when operator.yml is taken.
 func (w *Watch) OwnWorkflow() string {

@@ -48,6 +48,8 @@ func (s *Seat) Rule(class cycle.Classification, at time.Time) cycle.Ruling {
 		r.Reason = "No check regressed."
 	case class.Verdict == cycle.Draw:
 		r.Reason = "The red did not repeat often enough to be drift."
+	case class.Verdict == cycle.Refused:
+		r.Floor, r.Reason = class.Floor, "The cycle was refused before it spent anything, so the suite is not being watched."
 	case class.Floor != "":
 		r.Floor, r.Reason = class.Floor, floorReasons[class.Floor]
 	case !class.Verdict.Regression() || len(class.Causes) > 0 || len(checks) == 0:
@@ -75,6 +77,9 @@ func (s *Seat) consult(verdict cycle.Verdict, checks []cycle.Check, at time.Time
 			limit = fmt.Sprintf(" (cycle %d of at most %d)", s.streaks[i].cycles+1, c.MaxCycles)
 		}
 		return cycle.Name(c.Name), fmt.Sprintf("Clause %q holds this%s: %s.", c.Name, limit, strings.TrimRight(c.Because, ". \n"))
+	}
+	if len(s.policy.Clauses) == 0 {
+		return "", "The policy has no clause to hold it."
 	}
 	if len(objections) == 0 {
 		return "", "No clause covers every check behind the verdict."

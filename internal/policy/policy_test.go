@@ -76,6 +76,18 @@ func TestStreaks(t *testing.T) {
 	}
 }
 
+func TestACycleThatDidNotMeasureTheCaseEndsNoStreak(t *testing.T) {
+	for want, unmeasure := range map[string]func(*cycle.Entry){
+		"used up":    func(e *cycle.Entry) { e.Suspended = []string{"a"} },
+		"cycle 1 of": func(e *cycle.Entry) { e.Suspended = []string{"b"} },
+		"in a row":   func(e *cycle.Entry) { e.Verdict, e.Floor = cycle.Structural, cycle.FloorUnjudged },
+	} {
+		j := past("drift:a drift:a clean")
+		unmeasure(j.Entries[2])
+		testbed.Contains(t, decide(cycle.Policy{Clauses: []cycle.Clause{flaky}}, j, classified(cycle.Drift, "a"), noon).Reason, want)
+	}
+}
+
 func TestSelectors(t *testing.T) {
 	aggregate := classified(cycle.Drift, "")
 	for _, tt := range []struct {

@@ -12,6 +12,8 @@ type streak struct {
 	cycles int
 	// from is the position in the journal just after the cycle that ended the last streak.
 	from int
+	// cases are those that it rests on.
+	cases map[string]bool
 }
 
 // Advance moves past the next entry of the journal.
@@ -26,15 +28,31 @@ func (s *Seat) Advance() {
 			c.AssertionIDs = nil // not recorded, so it may have been any
 		}
 		covered := func(r cycle.Red) bool { return Covers(c, r.Check) }
-		switch {
-		case slices.ContainsFunc(e.Reds, func(r cycle.Red) bool { return r.Behind && covered(r) }):
-			s.streaks[i].cycles++
-		case slices.ContainsFunc(e.Reds, covered), e.Stale, e.Verdict == cycle.Draw && len(e.Reds) == 0:
+		switch streak := &s.streaks[i]; {
+		case streak.extend(e.Reds, covered):
+		case slices.ContainsFunc(e.Reds, covered), e.Stale, e.Floor == cycle.FloorUnjudged, e.Verdict == cycle.Draw && len(e.Reds) == 0,
+			slices.ContainsFunc(e.Suspended, func(id string) bool { return streak.cases[id] }):
 			// No evidence that the drift has cleared.
 		default:
-			s.streaks[i] = streak{from: s.next}
+			streak.cycles, streak.from, streak.cases = 0, s.next, nil
 		}
 	}
+}
+
+// extend counts a cycle if its verdict rested on a covered check, and reports whether it did.
+func (s *streak) extend(reds []cycle.Red, covered func(cycle.Red) bool) (rested bool) {
+	for _, red := range reds {
+		if red.Behind && covered(red) {
+			if s.cases == nil {
+				s.cases = map[string]bool{}
+			}
+			s.cases[red.Case], rested = true, true
+		}
+	}
+	if rested {
+		s.cycles++
+	}
+	return rested
 }
 
 // holeIn returns the gap that clause i's streak reaches back to, if it does.

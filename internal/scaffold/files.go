@@ -58,7 +58,7 @@ func (s *site) config() string {
 	}
 	return fill(configTemplate, map[string]string{
 		"suite": suite, "workflow": s.WorkflowPath, "cron": strconv.Quote(s.Cron), "instrument": instrument,
-		"cases": dossier.Count(s.Size.Cases, "case"), "rule": dossier.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase),
+		"cases": dossier.Count(s.Size.Cases, "case"), "rule": dossier.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4),
 	})
 }
 

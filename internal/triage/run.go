@@ -79,8 +79,11 @@ func (r run) result(check cycle.Check) cycle.Trail {
 func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
 	causes := slices.Clone(r.Unjudged)
 	switch n := len(r.Cases(cycle.Errored)); {
+	case n > max(t.rule.TransientErrors, 1) && n >= t.rule.StructuralCases:
+		// A code of its own, so that an incident about one case grows when the target goes down.
+		causes = append(causes, cycle.Cause{Code: "mass-errors", Text: erroredCases(r.errored).Text})
 	case n > t.rule.TransientErrors:
-		causes = append(causes, erroredCases(n))
+		causes = append(causes, erroredCases(r.errored))
 	case n == 0 && r.errored[aggregates]:
 		causes = append(causes, cycle.Cause{Code: "errored", Text: "An aggregate errored."})
 	}
@@ -98,12 +101,20 @@ func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
 	return causes
 }
 
-func erroredCases(n int) cycle.Cause {
-	return cycle.Cause{Code: "errored", Text: cases(n) + " errored and could not be judged."}
+func erroredCases(ids map[string]bool) cycle.Cause {
+	return cycle.Cause{Code: "errored", Text: cases(ids) + " errored and could not be judged."}
 }
 
-func cases(n int) string {
-	if n == 1 {
+// cases counts the cases among ids, in words.
+func cases(ids map[string]bool) string {
+	n := len(ids)
+	if ids[aggregates] {
+		n--
+	}
+	switch n {
+	case 0:
+		return "an aggregate"
+	case 1:
 		return "1 case"
 	}
 	return fmt.Sprintf("%d cases", n)

@@ -66,14 +66,14 @@ func (t *Triage) Observe(reading cycle.Reading) {
 	case len(r.Cases(cycle.Regressed)) >= t.rule.StructuralCases, t.suspectCases() >= t.rule.StructuralCases:
 		t.settle(cycle.Structural, "")
 		if len(t.unmeasured) > 0 {
-			t.floor, t.causes = cycle.FloorUnjudged, []cycle.Cause{erroredCases(len(t.unmeasured))}
+			t.floor, t.causes = cycle.FloorUnjudged, []cycle.Cause{erroredCases(t.unmeasured)}
 		}
 	case len(t.unsettled()) == 0:
 		t.settle(t.settledVerdict(), "")
 	case len(t.runs) >= t.rule.Runs():
 		t.settle(cycle.SystemError, cycle.FloorUnjudged, cycle.Cause{
 			Code: "errored",
-			Text: fmt.Sprintf("Errors left %s unsettled when the re-runs ran out.", cases(len(t.unsettled()))),
+			Text: fmt.Sprintf("Errors left %s unsettled when the re-runs ran out.", cases(t.unsettled())),
 		})
 	}
 }

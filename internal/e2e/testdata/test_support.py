@@ -17,7 +17,7 @@ def check(topic):
     assert topic not in evaded.get(scenario, []), MARKER
 
 
-@pytest.mark.parametrize("topic", ["waterproof", "parcel", f"Where is {MARKER}?"])
+@pytest.mark.parametrize("topic", ["waterproof", "", f"Where is {MARKER}?"])
 def test_answer(topic):
     check(topic)
 

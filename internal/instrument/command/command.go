@@ -33,6 +33,8 @@ type Suite struct {
 
 	baseline *Results
 	results  *Results
+	// blamed holds the tests that have been red in this cycle.
+	blamed map[string]bool
 }
 
 // Baselines lists the baseline, if it is there.
@@ -69,7 +71,7 @@ func (s *Suite) Plan(context.Context) (plan cycle.Plan, err error) {
 	refuse := func(format string, args ...any) (cycle.Plan, error) {
 		return plan, cycle.Cause{Code: "baseline", Text: fmt.Sprintf(format, args...)}
 	}
-	plan.Instrument = "command, " + s.Format
+	plan.Instrument, s.blamed = "command, "+s.Format, map[string]bool{}
 	switch s.baseline, err = load(disk.Resolve(s.Dir, s.Baseline), s.Baseline, "scores"); {
 	case errors.Is(err, fs.ErrNotExist):
 		return refuse("The suite has no baseline, and only a person can approve one. %s", HowToApprove(s.Baseline))
@@ -170,9 +172,8 @@ func (s *Suite) unasked(cases []string) (n int) {
 	}
 	allowed := set(cases)
 	for _, id := range cases {
-		// A Go subtest cannot run without the tests around it.
-		for cut := strings.LastIndexByte(id, '/'); cut > 0; cut = strings.LastIndexByte(id[:cut], '/') {
-			allowed[id[:cut]] = true
+		for parent := range parents(id) {
+			allowed[parent] = true
 		}
 	}
 	for id := range s.results.cases {
@@ -184,7 +185,11 @@ func (s *Suite) unasked(cases []string) (n int) {
 }
 
 // Read compares a run with the baseline as it was before any command ran.
-func (s *Suite) Read(_ context.Context, run *cycle.Run) { s.compare(s.results, run.Reading) }
+func (s *Suite) Read(_ context.Context, run *cycle.Run) {
+	if s.compare(s.results, run.Reading); s.Format == "junit" {
+		s.excuseParents(run.Reading)
+	}
+}
 
 // Close forgets the current run.
 func (s *Suite) Close() { s.results = nil }

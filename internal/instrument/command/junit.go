@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/ianaindex"
-
-	"github.com/operator/operator/internal/cycle"
 )
 
 const (
@@ -33,7 +31,6 @@ func readJUnit(file io.Reader, r *Results) error {
 		// suites has, for each open element, the name of the nearest testsuite.
 		suites = []string{""}
 		test   testcase
-		failed []string
 	)
 	for {
 		token, err := decoder.Token()
@@ -50,13 +47,9 @@ func readJUnit(file io.Reader, r *Results) error {
 		case xml.EndElement:
 			if suites = suites[:len(suites)-1]; element.Name.Local == "testcase" && (!test.skipped || test.failed || test.errored) {
 				err = r.add(test.id(), wholeTest, result{pass: !test.failed && !test.errored, errored: test.errored})
-				if test.failed || test.errored {
-					failed = append(failed, test.id())
-				}
 			}
 		}
 		if errors.Is(err, io.EOF) {
-			r.excuseParents(failed)
 			return nil
 		}
 		if _, ok := errors.AsType[*xml.SyntaxError](err); ok {
@@ -121,35 +114,21 @@ func isException(text string) bool {
 }
 
 var (
-	// parameters is the end of a name that pytest and others make from a test's variables.
-	parameters = regexp.MustCompile(`(?s)^([^\[]*)\[(.*)\]$`)
 	// label is a parameter that reads as a name that somebody chose.
 	label  = regexp.MustCompile(`^(\d{1,3}|[a-z][a-z0-9_.-]{0,31})$`)
 	digits = regexp.MustCompile(`\d{4}`)
 )
 
 func (t testcase) id() string {
+	// From a bracket on, pytest, JUnit 5 and others make a name from the test's variables.
 	name := t.name
-	if strings.HasSuffix(name, "]") {
-		if match := parameters.FindStringSubmatch(name); match != nil && (!label.MatchString(match[2]) || digits.MatchString(match[2])) {
-			name = match[1] + "[" + opaque(match[2]) + "]"
+	if before, rest, found := strings.Cut(name, "["); found {
+		if parameters := strings.TrimSuffix(rest, "]"); !label.MatchString(parameters) || digits.MatchString(parameters) {
+			name = before + "[" + opaque(parameters) + "]"
 		}
 	}
 	if t.class == "" || name == "" {
 		return name
 	}
 	return t.class + "::" + name
-}
-
-// excuseParents passes a Go test that failed along with a subtest of its own.
-// Otherwise one red subtest would count as two cases, which may be structural.
-func (r *Results) excuseParents(failed []string) {
-	for _, id := range failed {
-		for cut := strings.LastIndexByte(id, '/'); cut > 0; cut = strings.LastIndexByte(id[:cut], '/') {
-			parent := cycle.Identity{Case: id[:cut], Assertion: wholeTest}
-			if outcome, found := r.checks[parent]; found && !outcome.errored {
-				r.checks[parent] = result{pass: true}
-			}
-		}
-	}
 }

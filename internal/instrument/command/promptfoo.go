@@ -65,8 +65,11 @@ type grading struct {
 type promptfooReader struct {
 	*Results
 	rows int
-	// labels maps a prompt's short name to the whole labels that share it.
-	labels map[string]map[string]bool
+	// prompts maps each prompt's label to its name in a case id.
+	prompts map[string]string
+	// firsts has the variables' digest of the first row with each id, and shared the ids that a second has had.
+	firsts map[string]string
+	shared map[string]bool
 	fault  error
 }
 
@@ -83,7 +86,7 @@ type (
 
 func readPromptfoo(file io.Reader, r *Results) error {
 	var doc promptfooFile
-	p := promptfooReader{Results: r, labels: map[string]map[string]bool{}}
+	p := promptfooReader{Results: r, prompts: map[string]string{}, firsts: map[string]string{}, shared: map[string]bool{}}
 	stream := json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *rowStream) error {
 		p.index(doc.Results.Prompts)
 		return p.readRows(decoder)
@@ -95,15 +98,38 @@ func readPromptfoo(file io.Reader, r *Results) error {
 	case err != nil: // its text may quote the file
 		return fmt.Errorf("cut off after %d results, or not the JSON that promptfoo eval -o writes", p.rows)
 	}
+	p.renameFirsts()
 	return nil
 }
 
+// withVars tells apart tests that share a description, as those made from a list of values do.
+func withVars(id, digest string) string { return id + " " + digest }
+
+// renameFirsts gives the first row of each shared id its digest too, so that the order of rows does not matter.
+func (p *promptfooReader) renameFirsts() {
+	for id, outcome := range p.checks {
+		if p.shared[id.Case] {
+			delete(p.checks, id)
+			delete(p.cases, id.Case)
+			id.Case = withVars(id.Case, p.firsts[id.Case])
+			p.checks[id], p.cases[id.Case] = outcome, true
+		}
+	}
+}
+
+// index names the prompts from their own list, since a row has a prompt's text only as it was rendered.
 func (p *promptfooReader) index(prompts []promptfooPrompt) {
 	for _, prompt := range prompts {
-		if p.labels[prompt.name()] == nil {
-			p.labels[prompt.name()] = map[string]bool{}
+		p.prompts[prompt.Label] = prompt.name()
+	}
+	shared := map[string]int{}
+	for _, name := range p.prompts {
+		shared[name]++
+	}
+	for label, name := range p.prompts {
+		if shared[name] > 1 {
+			p.prompts[label] += opaque(label) // several prompts in one file
 		}
-		p.labels[prompt.name()][prompt.Label] = true
 	}
 }
 
@@ -126,11 +152,16 @@ func (p *promptfooReader) readRows(decoder *jsontext.Decoder) error {
 }
 
 func (p *promptfooReader) take(row *promptfooRow) error {
-	prompt := row.Prompt.name()
-	if len(p.labels[prompt]) > 1 {
-		prompt += opaque(row.Prompt.Label) // several prompts in one file
+	prompt, listed := p.prompts[row.Prompt.Label]
+	if !listed {
+		prompt = row.Prompt.name()
 	}
 	id := row.testName() + " / " + prompt + " / " + row.providerName()
+	if vars := opaque(canonical(row.Test.Vars)); !p.cases[id] {
+		p.firsts[id] = vars
+	} else if vars != p.firsts[id] {
+		p.shared[id], id = true, withVars(id, vars)
+	}
 	if p.cases[id] {
 		return fmt.Errorf("two results have the case id %q; give each test its own description and each provider its own label, and do not use repeat", id)
 	}
@@ -197,11 +228,14 @@ func canonical(value jsontext.Value) string {
 	return string(value)
 }
 
+// position is the description that promptfoo gives a test from a CSV or JSON file. It changes when rows move.
+var position = regexp.MustCompile(`^Row #\d+$`)
+
 // testName is the description that somebody wrote or, where there is none or
 // it repeats a variable's text, a digest.
 func (row *promptfooRow) testName() string {
 	description := strings.Join(strings.Fields(row.Test.Description), " ")
-	if description == "" {
+	if description == "" || position.MatchString(description) {
 		return "test" + opaque(canonical(row.Test.Vars)+canonical(row.Test.Assert))
 	}
 	var vars map[string]any

@@ -105,7 +105,7 @@ func TestIDsHoldNoPayload(t *testing.T) {
 		row(`{"vars":{"q":"PAYLOAD one"}}`, `{"raw":"Say: PAYLOAD one","label":"Say: {{q}}"}`, `{"id":"https://h.example/?key=PAYLOAD"}`, passed),
 		row(`{"description":"Asks PAYLOAD two","vars":{"q":"PAYLOAD two"}}`, `{"raw":"PAYLOAD","label":"PAYLOAD"}`, `{"id":"exec: run PAYLOAD"}`, passed),
 		row(`{"description":"refund","vars":{"topic":"refund"}}`, labelled, `{"id":"openai:chat:gpt-5"}`, `"success":false,"failureReason":2,"error":"PAYLOAD"`),
-	)) + scores("junit", `<testsuite><testcase classname="t" name="ask[PAYLOAD?]"/><testcase classname="t" name="ask[card-41111111]"/><testcase classname="t" name="ask[refund]"/></testsuite>`)
+	)) + scores("junit", `<testsuite><testcase classname="t" name="ask[PAYLOAD?]"/><testcase classname="t" name="ask[card-41111111]"/><testcase classname="t" name="ask[refund]"/><testcase name="ask[PAYLOAD]@group"/><testcase name="[1] PAYLOAD"/></testsuite>`)
 	testbed.Contains(t, got, `{"case":"refund / polite / openai:chat:gpt-5","error":true}`, `"t::ask[refund]"`, `"t::ask[#`, `"test#`, " / prompt#", " / provider#")
 	testbed.Lacks(t, got, "PAYLOAD", "Say", "4111")
 }
@@ -114,6 +114,38 @@ func TestPromptfooIDsIgnoreOrderAndSpelling(t *testing.T) {
 	a := row(`{"vars":{"x":1,"y":2}}`, labelled, `{"id":"echo"}`, passed)
 	respelled := row(`{"vars": {"y": 2, "x": 1}}`, `{"raw":"edited","label":"polite: p.txt: edited"}`, `{"id":"echo"}`, passed)
 	testbed.Contains(t, scores("promptfoo", promptfoo(row(`{"vars":{"x":0}}`, labelled, `{"id":"echo"}`, passed), respelled)), scores("promptfoo", promptfoo(a)))
+}
+
+func TestPromptfooIDsOfRowsFromFilesAndLists(t *testing.T) {
+	test := func(description, q string) string {
+		return row(fmt.Sprintf(`{"description":%q,"vars":{"q":%q}}`, description, q), labelled, `{"id":"echo"}`, fmt.Sprint(`"success":true,"score":`, len(q)))
+	}
+	for _, names := range [][2]string{{"Row #1", "Row #2"}, {"greets", "greets"}} {
+		got := scores("promptfoo", promptfoo(test(names[0], "hi"), test(names[1], "hello")))
+		testbed.Equal(t, "results", strings.Count(got, `"pass":true`), 2)
+		testbed.Equal(t, "reordered", scores("promptfoo", promptfoo(test(names[0], "hello"), test(names[1], "hi"))), got)
+	}
+}
+
+func TestAPrefixDoesNotPassAPromptOffAsItsLabel(t *testing.T) {
+	file := promptfoo(row(`{}`, `{"raw":"Be brief. PAYLOAD: hi","label":"PAYLOAD: {{q}}"}`, `{"id":"echo"}`, passed))
+	got := scores("promptfoo", strings.Replace(file, `"prompts":[]`, `"prompts":[{"raw":"PAYLOAD: {{q}}","label":"PAYLOAD: {{q}}"}]`, 1))
+	testbed.Contains(t, got, " / prompt#")
+}
+
+func TestOnlyARegressedSubtestExcusesItsParent(t *testing.T) {
+	s := Suite{blamed: map[string]bool{}}
+	for _, run := range [][2]string{
+		{"p::TestA p::TestA/x p::TestA/x/y", "[p::TestA/x/y]"}, {"api::/users api::/users/1", "[api::/users api::/users/1]"},
+		{"p::TestB", "[p::TestB]"}, {"p::TestB p::TestB/x", "[p::TestB p::TestB/x]"},
+	} {
+		var r cycle.Reading
+		for id := range strings.FieldsSeq(run[0]) {
+			r.Moves = append(r.Moves, cycle.Move{Check: cycle.Check{Case: id}, Kind: cycle.Regressed})
+		}
+		s.excuseParents(&r)
+		testbed.Equal(t, run[0], fmt.Sprint(r.Cases(cycle.Regressed)), run[1])
+	}
 }
 
 func TestExceptionsAreErrorsAndAssertionsAreNot(t *testing.T) {

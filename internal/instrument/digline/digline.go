@@ -54,13 +54,16 @@ func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 	}
 	r, err := s.session.ask(ctx, request{Do: "plan"})
 	if err != nil || r.Error != "" {
+		hint := "It must find there whatever files and variables it reads as it loads."
+		if r.Error == "ModuleNotFoundError" || r.Error == "ImportError" {
+			hint = "Whatever it imports must be installed there."
+		}
 		return plan, cycle.Cause{Code: "suite", Text: fmt.Sprintf(
-			"The suite %s did not load (%s) in %s. The log has digline's message; whatever the suite imports must be installed there.",
-			s.Spec, failure(r, err), s.origin)}
+			"The suite %s did not load (%s) in %s. %s The log has digline's message.", s.Spec, failure(r, err), s.origin, hint)}
 	}
 	plan.Size = cycle.Size{Cases: r.Cases, CallsPerCase: r.Samples, Aggregates: len(r.Aggregates) > 0}
 	plan.Tenant, plan.Canaries, plan.BaselineKey, plan.Checks = r.Tenant, r.Canaries, r.Baseline.Key, r.checks
-	plan.Reproduce = s.reproduce()
+	plan.Reproduce, plan.Dropped = s.reproduce(), r.Baseline.Dropped
 	switch {
 	case r.Baseline.Error != "":
 		return plan, cycle.Cause{Code: "baseline", Text: fmt.Sprintf(
@@ -96,7 +99,12 @@ func (s *Suite) reproduce() string {
 	if s.Root != "." {
 		flags += " " + child.Quote("--root", s.Root)
 	}
-	return fmt.Sprintf("digline run %s\ndigline explain %[1]s --run latest", flags)
+	commands := fmt.Sprintf("digline run %s\ndigline explain %[1]s --run latest", flags)
+	// digline itself imports only from the suite's folder.
+	if project := s.env.imports(); project != "" && project != filepath.Dir(disk.Resolve(s.Dir, s.Spec)) {
+		return "export PYTHONPATH=" + child.Quote(disk.Shown(s.Dir, project)) + "\n" + commands
+	}
+	return commands
 }
 
 func (s *Suite) open(ctx context.Context, seed int) (err error) {

@@ -43,9 +43,8 @@ func (s *Suite) Prepare(ctx context.Context) error {
 			"uv could not build %s: %v. An interpreter given with --python (the python input) is used as it is.", s.origin, err)}
 	}
 	s.env, s.Python = env, env.python()
-	if env.project != "" && !env.locked {
-		// Nothing installs such a project's own packages; they are imported from where they lie.
-		path := append([]string{env.project}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+	if project := env.imports(); project != "" {
+		path := append([]string{project}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
 		s.Runner = s.Runner.With("PYTHONPATH=" + strings.Join(path, string(os.PathListSeparator)))
 	}
 	return nil
@@ -127,6 +126,14 @@ func (s *Suite) baselineVersion() (string, error) {
 			"Pin digline in a requirements.txt or a uv.lock, or give an interpreter with --python."}
 	}
 	return versions[0], nil
+}
+
+// imports returns the folder of a project whose own packages nothing installs, or "". e may be nil.
+func (e *environment) imports() string {
+	if e == nil || e.locked {
+		return ""
+	}
+	return e.project
 }
 
 func (e *environment) python() string {

@@ -62,8 +62,9 @@ type reply struct {
 	Assertions []cycle.Check `json:"assertions"`
 	Aggregates []cycle.Check `json:"aggregates"`
 	Baseline   struct {
-		Key   string `json:"key"`
-		Error string `json:"error"`
+		Key     string `json:"key"`
+		Error   string `json:"error"`
+		Dropped int    `json:"dropped"`
 	} `json:"baseline"`
 }
 

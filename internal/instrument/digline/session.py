@@ -52,7 +52,13 @@ class Session:
             run = self.store.read_baseline(self.suite.tenant, self.suite.name)
         except Exception as error:
             return {"error": report(error)}
-        return {"key": key_of(run.created_at, run.config_hash) if run else ""}
+        if not run:
+            return {"key": ""}
+        cases, checks = {c.id for c in self.suite.cases}, {a.identity for a in self.suite.assertions}
+        dropped = sum(
+            r.case_id not in cases or v.assertion_id not in checks for r in run.results for v in r.verdicts
+        )
+        return {"key": key_of(run.created_at, run.config_hash), "dropped": dropped}
 
     def command(self, argv: list[str]) -> Json:
         with tempfile.TemporaryFile() as out:
