@@ -32,10 +32,12 @@ var (
 // IsName reports whether name is that of some watch's artifact.
 func IsName(name string) bool { return anyName.MatchString(name) }
 
-// Name returns the name of a watch's artifacts. The digest keeps apart watches that read alike.
-func Name(watch string) string {
-	slug := unsafeInName.ReplaceAllString(watch, "-")
-	return fmt.Sprintf("operator-%.80s-%.4x", slug, sha256.Sum256([]byte(watch)))
+// Name returns the name of a watch's artifacts.
+func Name(watch string) string { return "operator-" + Slug(watch) }
+
+// Slug makes a watch's id fit for a file's name. The digest keeps apart watches that read alike.
+func Slug(watch string) string {
+	return fmt.Sprintf("%.80s-%.4x", unsafeInName.ReplaceAllString(watch, "-"), sha256.Sum256([]byte(watch)))
 }
 
 // Archive is one watch's artifacts on one branch.

@@ -46,10 +46,3 @@ func TestNothingOutlivesItsRun(t *testing.T) {
 		testbed.Equal(t, "the grandchild's log", testbed.Read(t, filepath.Join(dir, "log")), before)
 	}
 }
-
-func TestQuoteSurvivesAShell(t *testing.T) {
-	const word = `it's $(rm x); "a" *`
-	got, err := NewRunner(os.Environ(), nil, io.Discard).Output(t.Context(), t.TempDir(), "sh", "-c", Quote("printf", "%s", word))
-	testbed.Must(t, err)
-	testbed.Equal(t, "the word", got, word)
-}

@@ -232,7 +232,7 @@ func TestTwoWatchesOfOneSuiteInOneJob(t *testing.T) {
 		r.results(".", "flaky")
 		prod = r.step(run, env{"INPUT_NAME": "prod"}).exits(0)
 	}
-	prod.gives("escalate=true")
+	Contains(t, prod.gives("escalate=true").summary, " yes --name prod`")
 	Equal(t, "prod's cycles", len(r.journal().Entries), 3)
 }
 

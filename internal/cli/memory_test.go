@@ -223,3 +223,17 @@ func TestWhatAGapHidIsMadeGoodWhenItHeals(t *testing.T) {
 	Equal(t, "closed", issue.Closed, true)
 	Equal(t, "answers", len(r.journal().Answers), 1)
 }
+
+func TestAnEscalationOwedFromBeforeAPermanentGapIsSent(t *testing.T) {
+	r := newRepo(t)
+	r.cycles("")
+	r.fail(`POST .*/issues$`, http.StatusInternalServerError, -1)
+	owed := r.cycle("a").exits(3)
+	r.tomorrow().Conclusion = "cancelled"
+	r.fail(`GET .*/actions/artifacts$`, http.StatusInternalServerError, -1)
+	r.cycles("b")
+	r.Fault = nil
+	r.cycles("b", "b")
+	Equal(t, "notifications", r.notifications("regression"), 2)
+	Contains(t, r.only("regression").Comments[0].Body, owed.key())
+}

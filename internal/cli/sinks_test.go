@@ -193,13 +193,13 @@ func TestTheJudgmentChangesNoDecision(t *testing.T) {
 func TestAWebhookThatHeardOfARecoveryHearsOfTheNextRegression(t *testing.T) {
 	r, hook := newRepo(t), listen(t)
 	r.env["INPUT_WEBHOOK-URL"], r.files["operator.toml"] = hook.url, baseConfig+`webhook_on = ["regression"]`
-	r.cycles("a", "")
+	r.cycles("a b", "")
 	r.fail(`CreateArtifact`, http.StatusInternalServerError, -1)
 	r.cycle("").exits(3)
 	r.Fault = nil
-	r.cycles("a", "a")
+	r.cycles("a", "a", "a b", "a b")
 	names, events := hook.events(t)
-	Equal(t, "events", names, "opened recovered grown")
+	Equal(t, "events", names, "opened recovered grown grown")
 	Equal(t, "late cycles", len(events[0].Late), 0)
 	Contains(t, events[1].Text, "last reported as: Drift: rubric on a")
 }
@@ -212,5 +212,6 @@ func TestAWebhookOnRegressionsHearsOfOneBesideAnError(t *testing.T) {
 	r.cycles("c! a", "c! a", "", "", "c!")
 	names, events := hook.events(t)
 	Equal(t, "events", names, "opened recovered")
+	Equal(t, "late cycles", len(events[0].Late), 0)
 	Equal(t, "what it says", fmt.Sprint(events[0].Suite, " ", events[0].Checks[0].Case, events[0].Causes), "support a[1 case errored and could not be judged.]")
 }

@@ -53,7 +53,7 @@ func (a *App) open(ctx context.Context, s source) (*loop.Operator, *cycle.Journa
 	case isArtifact(s.journal):
 		var stored *artifact.Artifact
 		if stored, err = artifact.Open(s.journal); err == nil {
-			o.ID = stored.Watch
+			o.ID, o.Apart = stored.Watch, stored.Watch != o.Shown(o.Path)
 			j, err = readStored(stored)
 		}
 	default:

@@ -88,9 +88,9 @@ func TestAllFaultsComeAtOnceInOrder(t *testing.T) {
 }
 
 func TestAPastedWebhookIsNotRepeated(t *testing.T) {
-	_, err := Parse("f", []byte(least+"[escalation]\nwebhook = \"https://hooks.example/SECRET\""))
+	_, err := Parse("f", []byte(least+"[escalation]\nwebhook = \"https://hooks.example/SECRET\"\nwebhook_on = \"https://hooks.example/SECRET\"\n[probe]\nmcp = \"serve --key SECRET\""))
 	testbed.Contains(t, fmt.Sprint(err), "OPERATOR_WEBHOOK_URL")
-	testbed.Lacks(t, fmt.Sprint(err), "SECRET")
+	testbed.Lacks(t, strings.ToUpper(fmt.Sprint(err)), "/SECRET", "KEY SECRET")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

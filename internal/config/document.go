@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,9 +93,12 @@ func salvage(data []byte) map[string]any {
 	return nil
 }
 
+// address is kept out of faults, which are published: it may be a secret, pasted in the wrong place.
+var address = regexp.MustCompile(`\w+://[^\s"]+`)
+
 func (d *document) fault(line int, message string) {
 	if !d.unread || len(d.faults) == 0 {
-		d.faults = append(d.faults, Fault{d.file, line, message})
+		d.faults = append(d.faults, Fault{d.file, line, address.ReplaceAllString(message, "(an address)")})
 	}
 }
 

@@ -74,6 +74,9 @@ func (t table) fault(key, format string, args ...any) {
 	if text, ok := t.values[key].(string); ok {
 		shown = fmt.Sprintf("%q", text)
 	}
+	if key == "command" || key == "mcp" {
+		shown = "…" // an argument may be a secret
+	}
 	t.doc.fault(t.doc.line(join(t.at, key)), fmt.Sprintf("%s = %.80s: %s", key, shown, fmt.Sprintf(format, args...)))
 }
 

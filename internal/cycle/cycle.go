@@ -19,7 +19,9 @@ type Cycle struct {
 	Tenant    string    `json:"tenant"`
 	Suite     string    `json:"suite"`
 	// Config is the config's path as a person at the repository's root would type it.
-	Config  string  `json:"config,omitempty"`
+	Config string `json:"config,omitempty"`
+	// Watch is the watch's id, where its journal is named after it.
+	Watch   string  `json:"watch,omitempty"`
 	Cadence Cadence `json:"cadence"`
 	// Workflow is the file that the cadence was checked against, if any.
 	Workflow    string `json:"workflow,omitempty"`

@@ -107,6 +107,8 @@ type Receipt struct {
 	Step     string    `json:"step"`
 	// Key is the cycle that the message was about.
 	Key string `json:"cycle_key"`
+	// Covers lists the other cycles whose escalation it settled.
+	Covers []string `json:"covers,omitempty"`
 	// Ref is the sink's own name for the incident, such as an issue's number.
 	Ref string `json:"ref,omitempty"`
 	// Author is who the sink says wrote the message.

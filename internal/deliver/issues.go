@@ -153,7 +153,7 @@ func (s *Issues) Send(ctx context.Context, m dossier.Message) (ref, author strin
 		return strconv.Itoa(issue.Number), issue.User.Login, advise(err)
 	case incident.Grow:
 		// The comment first: the body's marker says that people have been told.
-		if err = s.commentOnce(ctx, issue, m.Name(), m.Comment()); err != nil {
+		if err = s.commentOnce(ctx, issue, m.Entry.Key, m.Comment()); err != nil {
 			break
 		}
 		fallthrough

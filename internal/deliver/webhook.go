@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/dossier"
@@ -29,31 +30,29 @@ func (w *Webhook) Name() string { return "webhook:" + w.Watch }
 
 // Standings implements [Sink]. A webhook cannot be asked, so the receipts are all there is.
 func (w *Webhook) Standings(_ context.Context, j *cycle.Journal) (map[string]incident.Standing, error) {
-	received, standings := incident.Standings(j, w.Name()), map[string]incident.Standing{}
-	for _, kind := range incident.Kinds {
-		s := received[kind]
-		// A lost receipt may have been that of a recovery, so what escalates next is news.
-		if slices.ContainsFunc(j.Holes, func(h cycle.Hole) bool { return h.State != cycle.GapHealed && h.At.After(s.At) }) {
-			s.Announced = nil
+	// A receipt lost in a gap may have been that of a recovery, so what was announced before is news again.
+	heard := slices.Clone(j.Receipts)
+	var gap time.Time
+	for _, hole := range j.Holes {
+		if hole.State != cycle.GapHealed {
+			gap = hole.At
 		}
-		if w.takes(kind, s, j) {
+	}
+	for i := 0; i < len(heard) && heard[i].At.Before(gap); i++ {
+		heard[i].Announced = nil
+	}
+	received, standings := incident.Standings(&cycle.Journal{Receipts: heard}, w.Name()), map[string]incident.Standing{}
+	for _, kind := range incident.Kinds {
+		switch s := received[kind]; {
+		case len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind):
+			standings[kind] = s
+		case kind == incident.SystemError && slices.Contains(w.Kinds, incident.Regression):
+			// An errored case must not hide a regression from those who asked for regressions.
+			s.Only = func(e *cycle.Entry) bool { return len(e.Facts) > 0 }
 			standings[kind] = s
 		}
 	}
 	return standings, nil
-}
-
-// takes reports whether the webhook wants a kind of incident. One that wants
-// regressions also hears of a system error that has a regressed check in it.
-func (w *Webhook) takes(kind string, s incident.Standing, j *cycle.Journal) bool {
-	if len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind) {
-		return true
-	}
-	hidesRegression := func(e *cycle.Entry) bool {
-		return e.Verdict == cycle.SystemError && len(e.Facts) > 0 && slices.Contains(e.Sinks, w.Name())
-	}
-	return kind == incident.SystemError && slices.Contains(w.Kinds, incident.Regression) &&
-		(s.Open || slices.ContainsFunc(j.Entries[j.Until(s.At):], hidesRegression))
 }
 
 // Send implements [Sink]. An incident is named after its kind and the cycle that opened it.

@@ -142,11 +142,17 @@ func (a *Alert) nextSteps(p *page) {
 		p.paragraph("If the change is wanted, a person approves a new baseline; the operator cannot.")
 	}
 	if e.VerdictEscalates {
-		where := ""
+		command, where := "operator answer "+c.Key+" yes", ""
+		if file := path.Base(c.Config); c.Config != "" && file != "operator.toml" {
+			command += " --config " + Quote(file)
+		}
+		if c.Watch != "" {
+			command += " --name " + Quote(c.Watch)
+		}
 		if dir := path.Dir(c.Config); dir != "." {
 			where = " in " + code(dir)
 		}
 		p.paragraph("Would you have wanted to be woken? Say yes, no or unsure: comment %s on an issue of this watch, or run %s%s.",
-			code("/wanted yes "+c.Key), code("operator answer "+c.Key+" yes"), where)
+			code("/wanted yes "+c.Key), code(command), where)
 	}
 }

@@ -157,3 +157,8 @@ func TestThePageIsSelfContainedAndDoesNotGrow(t *testing.T) {
 		t.Errorf("ten times the cycles took the page from %d to %d bytes", len(small), len(large))
 	}
 }
+
+func TestQuoteSurvivesAShell(t *testing.T) {
+	const word = `it's $(rm x); "a" *`
+	testbed.Equal(t, "the word", testbed.Output(t, t.TempDir(), "sh", "-c", dossier.Quote("printf", "%s", word)), word)
+}

@@ -119,7 +119,9 @@ func TestInit(t *testing.T) {
 	p.using("digline/bin").approve("billing.py")
 	Contains(t, p.exits(0, "operator", "check", "--config", "operator-billing.toml"), "operator-billing.yml schedules")
 	p.exits(0, "operator", "init", "--format", "junit", "--", "pytest", "--junitxml", "{results}")
+	p.exits(0, "operator", "init", "--config", "operator-b.toml", "--format", "junit", "--", "pytest", "b", "--junitxml", "{results}")
+	Contains(t, p.read("operator-b.toml"), `suite = "b"`, `"baseline-b.jsonl"`)
 	p.exits(0, "operator", "init", "--suite", Path("examples", "promptfoo", "promptfooconfig.yaml"))
-	Equal(t, "workflows", p.sh("actionlint && ls .github/workflows | wc -l | tr -d ' '"), "4\n")
+	Equal(t, "workflows", p.sh("actionlint && ls .github/workflows | wc -l | tr -d ' '"), "5\n")
 	Equal(t, "baselines made", p.sh("find . -name 'baseline*.jsonl'"), "")
 }

@@ -34,6 +34,8 @@ type Standing struct {
 	Announced []string
 	// Digest stands in for Announced where the receipts were lost and the sink kept it.
 	Digest string
+	// Only, if set, picks the escalations that the sink takes.
+	Only func(*cycle.Entry) bool
 }
 
 // Standings reads a sink's receipts.
@@ -64,6 +66,8 @@ type Notice struct {
 	Entry *cycle.Entry
 	// Late lists earlier cycles whose escalation never reached the sink.
 	Late []*cycle.Entry
+	// Covers lists the other cycles whose escalation this message settles, late or repeated.
+	Covers []string
 	// News lists the causes that the receipts do not have yet.
 	News []string
 	// Digest identifies Entry's causes.
@@ -72,14 +76,6 @@ type Notice struct {
 	Told *cycle.Entry
 	// Accepted says that a new baseline, not a recovery, ends the incident.
 	Accepted bool
-}
-
-// Name is the same for every try at one message.
-func (n *Notice) Name() string {
-	if len(n.Late) > 0 && n.Late[0] != n.Entry {
-		return n.Entry.Key + "+" + n.Late[0].Key
-	}
-	return n.Entry.Key
 }
 
 // Next returns what the sink is owed for one kind of incident now that the
@@ -91,13 +87,17 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 			announced[cause] = true
 		}
 	}
-	told, since := s.since(kind, sink, j, now)
+	owed := s.owed(kind, sink, j, now)
+	told, since := s.since(j, now, owed)
 	n := &Notice{Kind: kind, Step: Quiet, Ref: s.Ref}
 	news := map[string]bool{}
 	recovered := 0
 	for _, e := range since {
 		causes := Causes(kind, e)
-		if len(causes) > 0 && slices.Contains(e.Sinks, sink) {
+		if owed(e) {
+			if n.Entry != nil {
+				n.Covers = append(n.Covers, n.Entry.Key)
+			}
 			n.Entry, n.Digest = e, digest(strings.Join(causes, " "))
 			causes = slices.DeleteFunc(causes, func(cause string) bool { return announced[cause] })
 			for _, cause := range causes {
@@ -130,38 +130,40 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 	return n
 }
 
-// since splits the journal at the last cycle that the sink was told of, which
-// is nil if its record was lost, and returns those after it up to now.
-func (s Standing) since(kind, sink string, j *cycle.Journal, now *cycle.Entry) (told *cycle.Entry, after []*cycle.Entry) {
+// owed returns the test for an escalation that was meant for the sink and has no receipt.
+func (s Standing) owed(kind, sink string, j *cycle.Journal, now *cycle.Entry) func(*cycle.Entry) bool {
+	received := map[string]bool{}
+	for _, r := range j.Receipts {
+		if r.Sink == sink && r.Incident == kind {
+			received[r.Key] = true
+			for _, key := range r.Covers {
+				received[key] = true
+			}
+		}
+	}
+	delete(received, now.Key)
+	return func(e *cycle.Entry) bool {
+		return !received[e.Key] && slices.Contains(e.Sinks, sink) && len(Causes(kind, e)) > 0 && (s.Only == nil || s.Only(e))
+	}
+}
+
+// since splits the journal at the last cycle that the sink was told of, which is
+// nil if its record was lost. It returns those after it up to now, and before
+// them any that is still owed, as one that a gap or an overlap hid may be.
+func (s Standing) since(j *cycle.Journal, now *cycle.Entry, owed func(*cycle.Entry) bool) (told *cycle.Entry, after []*cycle.Entry) {
 	end := j.Index(now.Key) + 1
 	start := j.Until(s.At)
 	if i := j.Index(s.Key); i >= 0 {
 		told, start = j.Entries[i], i+1
 	}
-	for _, hole := range j.Holes {
-		if hole.State == cycle.GapHealed && hole.HealedAfter < end && j.Entries[hole.HealedAfter].At.After(s.At) {
-			start = min(start, stranded(kind, sink, j, hole))
-		}
-	}
 	// The cycle in hand is always looked at: a clock set back must not silence it.
-	return told, j.Entries[min(start, end-1):end]
-}
-
-// stranded returns the position of the first escalation that the sink was still
-// owed when a gap hid it, or the journal's length if there was none.
-func stranded(kind, sink string, j *cycle.Journal, hole cycle.Hole) int {
-	var told time.Time
-	for _, r := range j.Receipts {
-		if r.Sink == sink && r.Incident == kind && r.At.Before(hole.At) {
-			told = r.At
+	start = min(start, end-1)
+	for _, e := range j.Entries[:start] {
+		if owed(e) {
+			after = append(after, e)
 		}
 	}
-	for i := j.Until(told); i < hole.After; i++ {
-		if e := j.Entries[i]; slices.Contains(e.Sinks, sink) && len(Causes(kind, e)) > 0 {
-			return i
-		}
-	}
-	return len(j.Entries)
+	return told, append(after, j.Entries[start:end]...)
 }
 
 // Unrecorded returns the notice for a cycle whose record could not be stored.
@@ -177,7 +179,7 @@ func Unrecorded(s Standing, now *cycle.Entry) *Notice {
 // Receipt returns the record that the sink has the notice, under the name ref.
 func (n *Notice) Receipt(sink, ref, author string, at time.Time) cycle.Receipt {
 	return cycle.Receipt{
-		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, n.Kind, string(n.Step), ref, n.Name(), at.Format(time.RFC3339Nano)}, ":")),
-		At:   at, Sink: sink, Incident: n.Kind, Step: string(n.Step), Key: n.Entry.Key, Ref: ref, Author: author, Announced: n.News,
+		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, n.Kind, string(n.Step), ref, n.Entry.Key, at.Format(time.RFC3339Nano)}, ":")),
+		At:   at, Sink: sink, Incident: n.Kind, Step: string(n.Step), Key: n.Entry.Key, Ref: ref, Author: author, Announced: n.News, Covers: n.Covers,
 	}
 }

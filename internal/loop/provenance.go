@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/dossier"
 )
 
 // reproduce returns the commands with which a person at the repository's root makes one run.
@@ -21,10 +21,10 @@ func (o *Operator) reproduce(plan cycle.Plan) string {
 		if name := filepath.Base(o.Path); name != DefaultConfig {
 			measure = append(measure, "--config", name)
 		}
-		commands = fmt.Sprintf("%s | %s", child.Quote(measure...), child.Quote("diff", o.Instrument.Baseline, "-"))
+		commands = fmt.Sprintf("%s | %s", dossier.Quote(measure...), dossier.Quote("diff", o.Instrument.Baseline, "-"))
 	}
 	if dir := path.Dir(o.Shown(o.Path)); dir != "." && commands != "" {
-		return child.Quote("cd", dir) + "\n" + commands
+		return dossier.Quote("cd", dir) + "\n" + commands
 	}
 	return commands
 }

@@ -78,6 +78,9 @@ func (o *Operator) newCycle() *cycle.Cycle {
 // describe records what the preflight learned, whether or not it passed.
 func (o *Operator) describe(c *cycle.Cycle, p preflight) {
 	c.Escalation.DryRun = len(p.outlets.Sinks) == 0
+	if o.Apart {
+		c.Watch = o.ID
+	}
 	if p.workflow != nil {
 		c.Workflow = p.workflow.File
 	}

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
@@ -140,7 +140,7 @@ func (w *Watch) unfiled() string {
 }
 
 // suffix names a file after the watch. One watch's green must never end another's streak.
-func (w *Watch) suffix() string { return "@" + url.QueryEscape(w.ID) }
+func (w *Watch) suffix() string { return "@" + archive.Slug(w.ID) }
 
 // OwnWorkflow returns the path of the workflow that `operator init` gives this watch when operator.yml is taken.
 func (w *Watch) OwnWorkflow() string {

@@ -86,6 +86,9 @@ func TestACycleThatDidNotMeasureTheCaseEndsNoStreak(t *testing.T) {
 		unmeasure(j.Entries[2])
 		testbed.Contains(t, decide(cycle.Policy{Clauses: []cycle.Clause{flaky}}, j, classified(cycle.Drift, "a"), noon).Reason, want)
 	}
+	j := past("gap clean")
+	j.Entries[0].Suspended = []string{"a"}
+	testbed.Contains(t, decide(cycle.Policy{Clauses: []cycle.Clause{flaky}}, j, classified(cycle.Drift, "a"), noon).Reason, "unknown")
 }
 
 func TestSelectors(t *testing.T) {

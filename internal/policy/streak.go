@@ -31,7 +31,7 @@ func (s *Seat) Advance() {
 		switch streak := &s.streaks[i]; {
 		case streak.extend(e.Reds, covered):
 		case slices.ContainsFunc(e.Reds, covered), e.Stale, e.Floor == cycle.FloorUnjudged, e.Verdict == cycle.Draw && len(e.Reds) == 0,
-			slices.ContainsFunc(e.Suspended, func(id string) bool { return streak.cases[id] }):
+			slices.ContainsFunc(e.Suspended, func(id string) bool { return streak.cases[id] || slices.Contains(c.Cases, id) && s.holeIn(i) != nil }):
 			// No evidence that the drift has cleared.
 		default:
 			streak.cycles, streak.from, streak.cases = 0, s.next, nil

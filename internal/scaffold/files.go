@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/loop"
 )
@@ -44,7 +43,7 @@ func configFlag(file string) string {
 	if file == loop.DefaultConfig {
 		return ""
 	}
-	return " " + child.Quote("--config", file)
+	return " " + dossier.Quote("--config", file)
 }
 
 func (s *site) config() string {
@@ -110,7 +109,7 @@ func (s *site) nextSteps() string {
 	}
 	if s.NoBaseline != "" && s.Instrument != nil {
 		text += fmt.Sprintf("      operator measure%s > %s\n    The rule and the budget assume %d cases. With a baseline, operator tune --noise 0.01 fits a rule to yours.\n",
-			flag, child.Quote(path.Join(path.Dir(s.ConfigPath), s.Instrument.Baseline)), s.Size.Cases)
+			flag, dossier.Quote(path.Join(path.Dir(s.ConfigPath), s.Instrument.Baseline)), s.Size.Cases)
 	}
 	return text + fmt.Sprintf("  - operator check%[1]s spends nothing.\n  - operator run%[1]s runs one cycle, of at most %d calls.\n"+
 		"  - Commit these files. When you trust the alerts, set the repository variable OPERATOR_ESCALATE to true.\n", flag, s.Prediction.WorstCase)

@@ -24,8 +24,12 @@ func locate(r Request) (*loop.Watch, error) {
 	}
 	if r.Config == "" && disk.Exists(w.Path) && w.Suite != c.Suite {
 		w = loop.Load("operator-"+stem(c.Suite)+".toml", "") // a second suite gets its own
-		if c.Instrument != nil {
-			c.Instrument.Baseline = "baseline-" + stem(c.Suite) + ".jsonl"
+	}
+	if first := loop.Load(filepath.Join(w.Dir, loop.DefaultConfig), ""); c.Instrument != nil && disk.Exists(first.Path) {
+		// It must not share the first one's baseline or, through its name, its journal.
+		name := strings.TrimPrefix(stem(filepath.Base(w.Path)), "operator-")
+		if c.Instrument.Baseline = "baseline-" + name + ".jsonl"; r.Suite == "" || c.Suite == first.Suite {
+			c.Suite = name
 		}
 	}
 	if disk.Exists(w.Path) {

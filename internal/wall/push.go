@@ -50,7 +50,7 @@ func (p Push) Probe(ctx context.Context) cycle.Wall {
 		return finding(cycle.Inconclusive, "There was no room for a scratch clone.")
 	}
 	defer os.RemoveAll(scratch)
-	remote, err := p.Runner.Output(ctx, p.Repository, "git", "remote", "get-url", "origin")
+	remote, err := p.Runner.Output(ctx, p.Repository, "git", "remote", "get-url", "--push", "origin")
 	if err != nil {
 		return finding(cycle.Inconclusive, "The checkout has no remote called origin to push to.")
 	}

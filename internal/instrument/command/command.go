@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -170,14 +171,14 @@ func (s *Suite) unasked(cases []string) (n int) {
 	if len(cases) == 0 {
 		return 0
 	}
-	allowed := set(cases)
+	asked, allowed := set(cases), set(cases)
 	for _, id := range cases {
 		for parent := range parents(id) {
 			allowed[parent] = true
 		}
 	}
 	for id := range s.results.cases {
-		if !allowed[id] {
+		if !allowed[id] && !slices.ContainsFunc(slices.Collect(parents(id)), func(parent string) bool { return asked[parent] }) {
 			n++
 		}
 	}

@@ -137,11 +137,15 @@ func TestOnlyARegressedSubtestExcusesItsParent(t *testing.T) {
 	s := Suite{blamed: map[string]bool{}}
 	for _, run := range [][2]string{
 		{"p::TestA p::TestA/x p::TestA/x/y", "[p::TestA/x/y]"}, {"api::/users api::/users/1", "[api::/users api::/users/1]"},
-		{"p::TestB", "[p::TestB]"}, {"p::TestB p::TestB/x", "[p::TestB p::TestB/x]"},
+		{"p::TestC +p::TestC/new", "[]"}, {"p::TestB", "[p::TestB]"}, {"p::TestB p::TestB/x", "[p::TestB p::TestB/x]"},
 	} {
 		var r cycle.Reading
 		for id := range strings.FieldsSeq(run[0]) {
-			r.Moves = append(r.Moves, cycle.Move{Check: cycle.Check{Case: id}, Kind: cycle.Regressed})
+			kind := cycle.Regressed
+			if strings.HasPrefix(id, "+") {
+				id, kind = id[1:], cycle.New
+			}
+			r.Moves = append(r.Moves, cycle.Move{Check: cycle.Check{Case: id}, Kind: kind, After: new(0.0)})
 		}
 		s.excuseParents(&r)
 		testbed.Equal(t, run[0], fmt.Sprint(r.Cases(cycle.Regressed)), run[1])

@@ -22,13 +22,16 @@ func parents(id string) iter.Seq[string] {
 	}
 }
 
-// excuseParents forgets the red of a test whose subtest regressed, or one red
-// would count as two cases. A test that has been red by itself is not excused.
+// excuseParents forgets the red of a test whose subtest regressed, or is new and
+// failed: one red would count twice, or a new check would gate.
+// A test that has been red by itself is not excused.
 func (s *Suite) excuseParents(r *cycle.Reading) {
 	excused := map[string]bool{}
-	for _, id := range r.Cases(cycle.Regressed) {
-		for parent := range parents(id) {
-			excused[parent] = !s.blamed[parent]
+	for _, m := range r.Moves {
+		if m.Kind == cycle.Regressed || m.Kind == cycle.New && *m.After == 0 {
+			for parent := range parents(m.Case) {
+				excused[parent] = !s.blamed[parent]
+			}
 		}
 	}
 	r.Moves = slices.DeleteFunc(r.Moves, func(m cycle.Move) bool { return m.Kind == cycle.Regressed && excused[m.Case] })

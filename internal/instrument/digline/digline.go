@@ -15,6 +15,7 @@ import (
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/dossier"
 )
 
 // Suite is a digline suite and the means to run it.
@@ -95,14 +96,14 @@ func (r reply) checks(yield func(cycle.Check) bool) {
 }
 
 func (s *Suite) reproduce() string {
-	flags := child.Quote("--suite", s.Spec)
+	flags := dossier.Quote("--suite", s.Spec)
 	if s.Root != "." {
-		flags += " " + child.Quote("--root", s.Root)
+		flags += " " + dossier.Quote("--root", s.Root)
 	}
 	commands := fmt.Sprintf("digline run %s\ndigline explain %[1]s --run latest", flags)
 	// digline itself imports only from the suite's folder.
 	if project := s.env.imports(); project != "" && project != filepath.Dir(disk.Resolve(s.Dir, s.Spec)) {
-		return "export PYTHONPATH=" + child.Quote(disk.Shown(s.Dir, project)) + "\n" + commands
+		return "export PYTHONPATH=" + dossier.Quote(disk.Shown(s.Dir, project)) + "\n" + commands
 	}
 	return commands
 }

@@ -1,4 +1,4 @@
-package child
+package dossier
 
 import (
 	"regexp"
