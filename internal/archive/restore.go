@@ -200,6 +200,8 @@ func (a *Archive) overlapping(ctx context.Context, newest github.Artifact, older
 	return journals, nil
 }
 
+const attemptGone = "the artifact of an earlier attempt at run %d is gone"
+
 // lostBetween looks for a job that came between the maker of rows[0] and job,
 // and left no artifact. A stale journal would let a clause hold for ever.
 func (a *Archive) lostBetween(rows []github.Artifact, maker, job cycle.Job, until time.Time) string {
@@ -209,10 +211,14 @@ func (a *Archive) lostBetween(rows []github.Artifact, maker, job cycle.Job, unti
 	}
 	// An older run's first attempt is in every later journal. Any other may have been the newest.
 	if (job.Attempt > 2 || job.Attempt > 1 && job.Number >= maker.Number) && (maker.ID != job.ID || maker.Attempt != job.Attempt-1) {
-		return fmt.Sprintf("the artifact of an earlier attempt at run %d is gone", job.Number)
+		return fmt.Sprintf(attemptGone, job.Number)
 	}
 	var lost github.Run
 	for _, run := range a.runs {
+		// A re-run is listed with its own start, so only its number says that it first ran in between.
+		if run.Attempt > 1 && run.ID != job.ID && a.ours(run) && run.Number > newest && (run.Number < job.Number || job.Attempt > 1) {
+			return fmt.Sprintf(attemptGone, run.Number)
+		}
 		// A run that waited its turn started before the artifact was made, so numbers count too.
 		later := run.Number > newest || run.StartedAt.After(stored)
 		if later && run.ID != job.ID && (until.IsZero() || run.StartedAt.Before(until)) && a.ranUnrecorded(run, stored) && run.Number > lost.Number {

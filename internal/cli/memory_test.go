@@ -237,3 +237,14 @@ func TestAnEscalationOwedFromBeforeAPermanentGapIsSent(t *testing.T) {
 	Equal(t, "notifications", r.notifications("regression"), 2)
 	Contains(t, r.only("regression").Comments[0].Body, owed.key())
 }
+
+func TestAGapDoesNotHealOverAnArtifactThatARerunRemoved(t *testing.T) {
+	r := newRepo(t)
+	r.cycles("", "flaky")
+	drifted := r.Runs[1]
+	r.fail(`GET .*/actions/artifacts$`, http.StatusInternalServerError, -1)
+	r.cycles("flaky")
+	r.Fault = nil
+	r.Rerun(drifted, true)
+	Contains(t, r.step(drifted, nil).exits(0).summary, "earlier attempt at run 2 is gone")
+}

@@ -37,6 +37,7 @@ func (a Artifact) FromFork() bool {
 type Run struct {
 	ID         int64     `json:"id"`
 	Number     int       `json:"run_number"`
+	Attempt    int       `json:"run_attempt"`
 	Path       string    `json:"path"`
 	Event      string    `json:"event"`
 	Status     string    `json:"status"`
