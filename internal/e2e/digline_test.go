@@ -222,3 +222,12 @@ func TestADecisionDoesNotDependOnTheMachinesZone(t *testing.T) {
 	Equal(t, "in Rome's quiet hours", d.InQuietHours, true)
 	Equal(t, "in Seoul", decide("Asia/Seoul"), decide("UTC"))
 }
+
+func TestDiglineIsNeverAskedToApprove(t *testing.T) {
+	t.Parallel()
+	p := scripted(t, threeOfThree+`rerun = "suspects"`, 12)
+	p.write("listening-python", "#!/bin/sh\ntee -a requests.log | python \"$@\"")
+	p.with("RUNS=R").cycle("--python", "./listening-python").is(cycle.Drift, 3)
+	Equal(t, "commands", p.sh(`grep -o '"argv":\["[a-z]*' requests.log | cut -d'"' -f4 | sort -u | xargs`), "compare explain run\n")
+	Lacks(t, p.read("requests.log"), "--accepting")
+}
