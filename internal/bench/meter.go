@@ -86,7 +86,6 @@ func (s site) run(argv ...string) usage { return s.try(argv...).says("\nexit 0")
 // step runs the action as a new job on the fake GitHub, with no journal on disk.
 func (s site) step(github *githubtest.Server, inputs ...string) usage {
 	s.run("sh", "-c", "rm -rf .operator .digline/*/decisions; : > step")
-	github.Now = time.Now()
 	run := github.Start("operator.yml", "main", "workflow_dispatch")
 	s = s.with("GITHUB_WORKSPACE="+s.dir, "GITHUB_OUTPUT="+s.path("step"), "GITHUB_STEP_SUMMARY="+s.path("step"), "INPUT_ESCALATE=true").with(inputs...)
 	for name, value := range github.Env(run) {

@@ -11,7 +11,7 @@ import (
 	"github.com/operator/operator/internal/simulate"
 )
 
-const simulatedCycles = 50_000
+const simulatedCycles = 100_000
 
 // rules plays three of three, and the rule that tune proposes, over each kind of noise.
 func rules() {

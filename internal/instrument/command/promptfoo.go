@@ -242,7 +242,7 @@ func (row *promptfooRow) testName() string {
 	_ = json.Unmarshal(row.Test.Vars, &vars, lenient) // a test need not have any
 	for _, value := range vars {
 		text, _ := value.(string)
-		if text = strings.Join(strings.Fields(text), " "); !label.MatchString(strings.ToLower(text)) && len(text) > 3 && strings.Contains(description, text) {
+		if text = strings.Join(strings.Fields(text), " "); len(text) > 3 && strings.Contains(description, text) && !label.MatchString(strings.ToLower(text)) {
 			return "test" + opaque(description)
 		}
 	}

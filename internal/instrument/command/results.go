@@ -26,6 +26,9 @@ const (
 	maxID      = 500
 )
 
+// onlyCheck names a check that has no name.
+const onlyCheck = "result"
+
 // result is one check's outcome. With no check named, an error stands for the whole case.
 type result struct {
 	pass, errored bool
@@ -98,6 +101,9 @@ func parse(file io.Reader, name, format string) (*Results, error) {
 
 func (r *Results) add(caseID, check string, outcome result) error {
 	id := cycle.Identity{Case: strings.TrimSpace(caseID), Assertion: strings.TrimSpace(check)}
+	if !outcome.errored {
+		id.Assertion = cmp.Or(id.Assertion, onlyCheck)
+	}
 	switch _, taken := r.checks[id]; {
 	case id.Case == "":
 		return errors.New("a result has no case id")

@@ -201,6 +201,7 @@ func FuzzResults(f *testing.F) {
 	for _, text := range samples {
 		f.Add(text)
 	}
+	f.Add(`{"case":"a","check":" ","pass":true}`)
 	f.Add(promptfoo(row(`{"threshold":0.5}`, labelled, `{}`, `"success":false,"gradingResult":{"componentResults":[{"assertion":{"type":"a","value":1}},{"assertion":{"type":"a"}}]}`)))
 	f.Fuzz(func(t *testing.T, text string) {
 		for format := range formats {

@@ -3,7 +3,6 @@ package command
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,11 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const (
-	maxScoreLine = 16 << 20
-	// onlyCheck names the check of a line that names none.
-	onlyCheck = "result"
-)
+const maxScoreLine = 16 << 20
 
 // scoreLine is a line of the scores format. Other keys are ignored and never kept.
 type scoreLine struct {
@@ -66,7 +61,7 @@ func (r *Results) addLine(data []byte) error {
 	case line.Pass == nil:
 		return errors.New(`the line needs "pass": true or false, or "error": true`)
 	}
-	return r.add(line.Case, cmp.Or(line.Check, onlyCheck), result{pass: *line.Pass, score: line.Score})
+	return r.add(line.Case, line.Check, result{pass: *line.Pass, score: line.Score})
 }
 
 // Write writes the results in the scores format, sorted, so that two baselines diff well.
