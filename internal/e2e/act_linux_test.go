@@ -17,7 +17,8 @@ func TestTheHostActionUnderAct(t *testing.T) {
 	}
 	github := githubtest.New(time.Now())
 	defer github.Close()
-	run := github.Start("operator.yml", "main", "schedule")
+	var run *githubtest.Run
+	github.Do(func() { run = github.Start("operator.yml", "main", "schedule") })
 
 	p := example(t, "northwind")
 	p.sh(fmt.Sprintf("mkdir action && cd %q && cp -r go.mod go.sum main.go internal host \"$OLDPWD/action\"", Path()))
@@ -46,7 +47,7 @@ jobs:
 		argv = append(argv, "--env", name+"="+github.Env(run)[name])
 	}
 	Contains(t, p.exits(0, argv...), "gave structural true intact.", "## 1. The fact", "as `.github/workflows/operator.yml` schedules")
-	Equal(t, "issues", len(github.Issues), 1)
+	github.Do(func() { Equal(t, "issues", len(github.Issues), 1) })
 
 	zips, err := filepath.Glob(filepath.Join(stored, "*", "*", "*.zip"))
 	Must(t, err)

@@ -72,7 +72,7 @@ func TestGettingStarted(t *testing.T) {
 
 func TestTheOtherPagesCommands(t *testing.T) {
 	t.Parallel()
-	github := githubtest.New(time.Now())
+	github := githubtest.New(time.Date(2027, time.June, 1, 0, 0, 0, 0, time.UTC))
 	defer github.Close()
 	webhook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer webhook.Close()
@@ -81,7 +81,8 @@ func TestTheOtherPagesCommands(t *testing.T) {
 		with("OPERATOR_SCENARIO=drift", "GITHUB_API_URL="+github.URL, "GITHUB_TOKEN="+githubtest.UserToken, "OPERATOR_WEBHOOK_URL="+webhook.URL)
 	baseline := p.cycle().BaselineKey
 	p.sh("cp operator.toml candidate.toml && python3 -m zipfile --create artifact.zip .operator/out/*")
-	github.Plant(github.Start("operator.yml", "main", "schedule"), archive.Name("operator.toml"), []byte(p.read("artifact.zip"))).Created = time.Date(2027, time.June, 1, 0, 0, 0, 0, time.UTC)
+	stored := []byte(p.read("artifact.zip"))
+	github.Do(func() { github.Plant(github.Start("operator.yml", "main", "schedule"), archive.Name("operator.toml"), stored) })
 	for _, page := range []string{"docs/delivery.md", "docs/records.md", "docs/tuning.md"} {
 		p.sh(withKey(strings.Join(docBlocks(t, page, "sh"), "")))
 	}
