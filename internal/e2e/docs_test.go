@@ -82,7 +82,9 @@ func TestTheOtherPagesCommands(t *testing.T) {
 	baseline := p.cycle().BaselineKey
 	p.sh("cp operator.toml candidate.toml && python3 -m zipfile --create artifact.zip .operator/out/*")
 	stored := []byte(p.read("artifact.zip"))
-	github.Do(func() { github.Plant(github.Start("operator.yml", "main", "schedule"), archive.Name("operator.toml"), stored) })
+	github.Do(func() {
+		github.Plant(github.Start("operator.yml", "main", "schedule"), archive.Name("operator.toml"), stored)
+	})
 	for _, page := range []string{"docs/delivery.md", "docs/records.md", "docs/tuning.md"} {
 		p.sh(withKey(strings.Join(docBlocks(t, page, "sh"), "")))
 	}
