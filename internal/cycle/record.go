@@ -1,6 +1,7 @@
 package cycle
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -48,6 +49,8 @@ type Entry struct {
 	PolicyDigest Name   `json:"policy_digest"`
 	Facts        []Pair `json:"facts"`
 
+	// Watch tells apart the cycles of two configs that share a suite, and so a journal.
+	Watch       string    `json:"watch,omitempty"`
 	Reds        []Red     `json:"reds,omitempty"`
 	Causes      []Cause   `json:"causes,omitempty"`
 	Suspended   []string  `json:"suspended,omitempty"`
@@ -155,7 +158,7 @@ type Job struct {
 func NewEntry(c *Cycle, class Classification, d Decision) *Entry {
 	e := &Entry{
 		Head: NewHead(KindDecision, c.Key), Key: c.Key, At: d.At, Ruling: d.Ruling,
-		Policy: d.Policy.Name, PolicyDigest: d.Policy.Digest, Facts: d.Facts,
+		Policy: d.Policy.Name, PolicyDigest: d.Policy.Digest, Facts: d.Facts, Watch: cmp.Or(c.Watch, c.Config),
 		Reds: class.Reds, Causes: class.Causes, Wall: c.Probe.State(), BaselineKey: c.BaselineKey, Stale: c.Stale,
 		Breaches: slices.DeleteFunc(slices.Clone(c.Probe.Findings()), func(w Wall) bool { return !w.State.Wakes() }),
 		Rule:     c.Rule, Size: c.Size, Runs: len(c.Runs), Cost: c.Cost(),

@@ -86,6 +86,10 @@ func TestACycleThatDidNotMeasureTheCaseEndsNoStreak(t *testing.T) {
 		unmeasure(j.Entries[2])
 		testbed.Contains(t, decide(cycle.Policy{Clauses: []cycle.Clause{flaky}}, j, classified(cycle.Drift, "a"), noon).Reason, want)
 	}
+	shared := past("drift:a drift:a clean")
+	shared.Entries[1].Watch, shared.Entries[2].Watch = "prod.toml", "staging.toml"
+	testbed.Contains(t, decide(cycle.Policy{Clauses: []cycle.Clause{flaky}}, shared, classified(cycle.Drift, "a"), noon).Reason, "used up")
+
 	j := past("gap clean")
 	j.Entries[0].Suspended = []string{"a"}
 	testbed.Contains(t, decide(cycle.Policy{Clauses: []cycle.Clause{flaky}}, j, classified(cycle.Drift, "a"), noon).Reason, "unknown")

@@ -14,6 +14,8 @@ type streak struct {
 	from int
 	// cases are those that it rests on.
 	cases map[string]bool
+	// watch is the one that last added to it. Another's green says nothing about that one's drift.
+	watch string
 }
 
 // Advance moves past the next entry of the journal.
@@ -28,13 +30,15 @@ func (s *Seat) Advance() {
 			c.AssertionIDs = nil // not recorded, so it may have been any
 		}
 		covered := func(r cycle.Red) bool { return Covers(c, r.Check) }
-		switch streak := &s.streaks[i]; {
-		case streak.extend(e.Reds, covered):
+		switch run := &s.streaks[i]; {
+		case run.extend(e.Reds, covered):
+			run.watch = e.Watch
+		case run.watch != e.Watch && run.watch != "" && e.Watch != "":
 		case slices.ContainsFunc(e.Reds, covered), e.Stale, e.Floor == cycle.FloorUnjudged, e.Verdict == cycle.Draw && len(e.Reds) == 0,
-			slices.ContainsFunc(e.Suspended, func(id string) bool { return streak.cases[id] || slices.Contains(c.Cases, id) && s.holeIn(i) != nil }):
+			slices.ContainsFunc(e.Suspended, func(id string) bool { return run.cases[id] || slices.Contains(c.Cases, id) && s.holeIn(i) != nil }):
 			// No evidence that the drift has cleared.
 		default:
-			streak.cycles, streak.from, streak.cases = 0, s.next, nil
+			*run = streak{from: s.next}
 		}
 	}
 }
