@@ -140,7 +140,7 @@ func (a *Archive) before(ctx context.Context, rows []github.Artifact, job cycle.
 			continue
 		}
 		opened, err := a.open(ctx, row)
-		if errors.Is(err, github.ErrGone) || errors.Is(err, errDamaged) {
+		if goneForGood(err) {
 			if lost = "the artifact of an earlier cycle has expired or cannot be read"; row.Expired {
 				break // those before it are no younger
 			}
@@ -173,6 +173,9 @@ func (a *Archive) before(ctx context.Context, rows []github.Artifact, job cycle.
 	return predecessor{lost: lost}, nil
 }
 
+// goneForGood reports whether an artifact failed to open in a way that no later try can mend.
+func goneForGood(err error) bool { return errors.Is(err, github.ErrGone) || errors.Is(err, errDamaged) }
+
 // overlapping returns the journals of the older artifacts that were stored after
 // newest's run had started. With no concurrency group, it may not have seen them.
 func (a *Archive) overlapping(ctx context.Context, newest github.Artifact, older []github.Artifact) (journals []byte, err error) {
@@ -185,7 +188,7 @@ func (a *Archive) overlapping(ctx context.Context, newest github.Artifact, older
 			continue
 		}
 		opened, err := a.open(ctx, row)
-		if errors.Is(err, github.ErrGone) || errors.Is(err, errDamaged) {
+		if goneForGood(err) {
 			continue
 		}
 		if err != nil {

@@ -63,7 +63,7 @@ func (s *step) readAccess() {
 
 func (s *step) perform(ctx context.Context) error {
 	in := s.runner.GetInput
-	f := flags{config: cmp.Or(in("config"), loop.DefaultConfig), name: in("name"), workflow: in("workflow"), python: in("python")}
+	f := flags{config: cmp.Or(in("config"), cycle.DefaultConfig), name: in("name"), workflow: in("workflow"), python: in("python")}
 	o, ev, err := s.wire(ctx, f, s.access, s.Stdout)
 	if err != nil {
 		return err
@@ -133,7 +133,7 @@ func (s *step) attachArchive(o *loop.Operator) error {
 	// The runner mounts the workspace there in a container action.
 	o.Job.Container = env("OPERATOR_CONTAINER") != "" || env("GITHUB_WORKSPACE") == "/github/workspace"
 	// The steps of one job share a disk.
-	if o.Out = filepath.Join(o.Dir, disk.Home, "out"); o.Apart || filepath.Base(o.ID) != loop.DefaultConfig {
+	if o.Out = filepath.Join(o.Dir, disk.Home, "out"); o.Apart || filepath.Base(o.ID) != cycle.DefaultConfig {
 		o.Out, o.Apart = filepath.Join(o.Dir, disk.Home, archive.Name(o.ID)), true
 	}
 	o.Apart = o.Apart || o.Root != "."

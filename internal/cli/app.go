@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/dossier"
-	"github.com/operator/operator/internal/loop"
 	"github.com/operator/operator/internal/web"
 )
 
@@ -114,7 +114,7 @@ func (f *flags) bind(cmd *cobra.Command, names ...string) *cobra.Command {
 	for _, name := range names {
 		switch name {
 		case "config":
-			set.StringVar(&f.config, name, loop.DefaultConfig, "the config `file`; paths in it are relative to it")
+			set.StringVar(&f.config, name, cycle.DefaultConfig, "the config `file`; paths in it are relative to it")
 		case "name":
 			set.StringVar(&f.name, name, "", "the `watch`, which then has a journal of its own (default: the config's path)")
 		case "journal":

@@ -11,6 +11,9 @@ const (
 	DecisionFormat = 1
 )
 
+// DefaultConfig is the config's usual name.
+const DefaultConfig = "operator.toml"
+
 // Cycle is cycle.json: what one cycle measured and concluded.
 type Cycle struct {
 	Format    int       `json:"cycle_format"`

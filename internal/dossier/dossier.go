@@ -142,10 +142,7 @@ func (a *Alert) nextSteps(p *page) {
 		p.paragraph("If the change is wanted, a person approves a new baseline; the operator cannot.")
 	}
 	if e.VerdictEscalates {
-		command, where := "operator answer "+c.Key+" yes", ""
-		if file := path.Base(c.Config); c.Config != "" && file != "operator.toml" {
-			command += " --config " + Quote(file)
-		}
+		command, where := "operator answer "+c.Key+" yes"+ConfigFlag(path.Base(cmp.Or(c.Config, cycle.DefaultConfig))), ""
 		if c.Watch != "" {
 			command += " --name " + Quote(c.Watch)
 		}

@@ -3,6 +3,8 @@ package dossier
 import (
 	"regexp"
 	"strings"
+
+	"github.com/operator/operator/internal/cycle"
 )
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
@@ -16,4 +18,12 @@ func Quote(argv ...string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// ConfigFlag returns what to add to a command so that it reads the given config.
+func ConfigFlag(file string) string {
+	if file == cycle.DefaultConfig {
+		return ""
+	}
+	return " " + Quote("--config", file)
 }

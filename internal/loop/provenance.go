@@ -17,11 +17,7 @@ import (
 func (o *Operator) reproduce(plan cycle.Plan) string {
 	commands := plan.Reproduce
 	if o.Instrument != nil {
-		measure := []string{"operator", "measure"}
-		if name := filepath.Base(o.Path); name != DefaultConfig {
-			measure = append(measure, "--config", name)
-		}
-		commands = fmt.Sprintf("%s | %s", dossier.Quote(measure...), dossier.Quote("diff", o.Instrument.Baseline, "-"))
+		commands = fmt.Sprintf("operator measure%s | %s", dossier.ConfigFlag(filepath.Base(o.Path)), dossier.Quote("diff", o.Instrument.Baseline, "-"))
 	}
 	if dir := path.Dir(o.Shown(o.Path)); dir != "." && commands != "" {
 		return dossier.Quote("cd", dir) + "\n" + commands

@@ -22,9 +22,6 @@ import (
 	"github.com/operator/operator/internal/instrument/digline"
 )
 
-// DefaultConfig is the config's usual name.
-const DefaultConfig = "operator.toml"
-
 // Instrument measures a suite. A run is Run, then Read if it has a verdict to give, then Close.
 type Instrument interface {
 	// Baselines lists the approved files, for the walls to guard.

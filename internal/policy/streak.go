@@ -30,22 +30,26 @@ func (s *Seat) Advance() {
 			c.AssertionIDs = nil // not recorded, so it may have been any
 		}
 		covered := func(r cycle.Red) bool { return Covers(c, r.Check) }
-		switch run := &s.streaks[i]; {
-		case run.extend(e.Reds, covered):
-			run.watch = e.Watch
-		case run.watch != e.Watch && run.watch != "" && e.Watch != "":
-		case slices.ContainsFunc(e.Reds, covered), e.Stale, e.Floor == cycle.FloorUnjudged, e.Verdict == cycle.Draw && len(e.Reds) == 0,
-			slices.ContainsFunc(e.Suspended, func(id string) bool { return run.cases[id] || slices.Contains(c.Cases, id) && s.holeIn(i) != nil }):
-			// No evidence that the drift has cleared.
-		default:
-			*run = streak{from: s.next}
+		if !s.streaks[i].extend(e, covered) && s.clears(i, e, covered) {
+			s.streaks[i] = streak{from: s.next}
 		}
 	}
 }
 
+// clears reports whether a cycle that did not add to clause i's streak is evidence that its drift has gone.
+func (s *Seat) clears(i int, e *cycle.Entry, covered func(cycle.Red) bool) bool {
+	current := s.streaks[i]
+	otherWatch := current.watch != e.Watch && current.watch != "" && e.Watch != ""
+	stillRed := slices.ContainsFunc(e.Reds, covered) || e.Verdict == cycle.Draw && len(e.Reds) == 0
+	unmeasured := e.Floor == cycle.FloorUnjudged || slices.ContainsFunc(e.Suspended, func(id string) bool {
+		return current.cases[id] || slices.Contains(s.policy.Clauses[i].Cases, id) && s.holeIn(i) != nil
+	})
+	return !e.Stale && !otherWatch && !stillRed && !unmeasured
+}
+
 // extend counts a cycle if its verdict rested on a covered check, and reports whether it did.
-func (s *streak) extend(reds []cycle.Red, covered func(cycle.Red) bool) (rested bool) {
-	for _, red := range reds {
+func (s *streak) extend(e *cycle.Entry, covered func(cycle.Red) bool) (rested bool) {
+	for _, red := range e.Reds {
 		if red.Behind && covered(red) {
 			if s.cases == nil {
 				s.cases = map[string]bool{}
@@ -54,7 +58,7 @@ func (s *streak) extend(reds []cycle.Red, covered func(cycle.Red) bool) (rested 
 		}
 	}
 	if rested {
-		s.cycles++
+		s.cycles, s.watch = s.cycles+1, e.Watch
 	}
 	return rested
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/dossier"
-	"github.com/operator/operator/internal/loop"
 )
 
 var (
@@ -37,13 +36,6 @@ func list(items []string) string {
 		quoted[i] = strconv.Quote(item)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
-}
-
-func configFlag(file string) string {
-	if file == loop.DefaultConfig {
-		return ""
-	}
-	return " " + dossier.Quote("--config", file)
 }
 
 func (s *site) config() string {
@@ -94,7 +86,7 @@ func (s *site) mcp() string {
 
 func (s *site) prompt() string {
 	file := path.Base(s.ConfigPath)
-	return fill(promptTemplate, map[string]string{"suite": s.Suite, "config": file, "flag": configFlag(file)})
+	return fill(promptTemplate, map[string]string{"suite": s.Suite, "config": file, "flag": dossier.ConfigFlag(file)})
 }
 
 func (s *site) nextSteps() string {
@@ -103,7 +95,7 @@ func (s *site) nextSteps() string {
 		text = fmt.Sprintf("no .mcp.json was written: %v, and the promote probe needs it too\n", s.NoServer)
 	}
 	text += "\nNext, from the repository's root:\n"
-	flag := configFlag(s.ConfigPath)
+	flag := dossier.ConfigFlag(s.ConfigPath)
 	if s.NoBaseline != "" {
 		text += "  - " + s.NoBaseline + "\n"
 	}

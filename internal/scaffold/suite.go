@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/config"
+	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/loop"
 )
@@ -17,7 +18,7 @@ var usualSuites = []string{"suite.py", "suite.toml", "promptfooconfig.yaml", "pr
 
 // locate finds the suite and a free place for its config, and returns the watch that it will be.
 func locate(r Request) (*loop.Watch, error) {
-	w := loop.Load(cmp.Or(r.Config, loop.DefaultConfig), "")
+	w := loop.Load(cmp.Or(r.Config, cycle.DefaultConfig), "")
 	c, err := describe(r, w)
 	if err != nil {
 		return nil, err
@@ -25,7 +26,7 @@ func locate(r Request) (*loop.Watch, error) {
 	if r.Config == "" && disk.Exists(w.Path) && w.Suite != c.Suite {
 		w = loop.Load("operator-"+stem(c.Suite)+".toml", "") // a second suite gets its own
 	}
-	if first := loop.Load(filepath.Join(w.Dir, loop.DefaultConfig), ""); c.Instrument != nil && disk.Exists(first.Path) {
+	if first := loop.Load(filepath.Join(w.Dir, cycle.DefaultConfig), ""); c.Instrument != nil && disk.Exists(first.Path) {
 		// It must not share the first one's baseline or, through its name, its journal.
 		name := strings.TrimPrefix(stem(filepath.Base(w.Path)), "operator-")
 		if c.Instrument.Baseline = "baseline-" + name + ".jsonl"; r.Suite == "" || c.Suite == first.Suite {
