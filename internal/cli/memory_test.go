@@ -248,3 +248,20 @@ func TestAGapDoesNotHealOverAnArtifactThatARerunRemoved(t *testing.T) {
 	r.Rerun(drifted, true)
 	Contains(t, r.step(drifted, nil).exits(0).summary, "earlier attempt at run 2 is gone")
 }
+
+func TestACacheThatIsNoLongerSavedEndsAHold(t *testing.T) {
+	r := newRepo(t)
+	r.results(".", "flaky")
+	for name, text := range r.files {
+		Write(t, name, text)
+	}
+	run := func(vars env, days time.Duration) string {
+		_, log := r.operator(vars, "run", "--journal", "cached.jsonl", "--now", monday.Add(days*day).Format(time.RFC3339))
+		return log
+	}
+	Contains(t, run(nil, 0), "cycle 1 of at most 2")
+	cached := Read(t, "cached.jsonl")
+	Contains(t, run(env{"CI": "true"}, 1), "cycle 2 of at most 2")
+	Write(t, "cached.jsonl", cached)
+	Contains(t, run(env{"CI": "true"}, 2), "This wakes somebody", "streak is unknown")
+}

@@ -63,6 +63,21 @@ func (o *Operator) noteGaps(file *journal.File, now time.Time) error {
 	})
 }
 
+// doubtStale records a gap when a CI job's journal lacks a cycle that was due.
+// A cache that is no longer saved would otherwise let a clause hold for ever.
+func (o *Operator) doubtStale(m memory, now time.Time) memory {
+	if m.err != nil || !o.Job.CI || o.Archive != nil {
+		return m
+	}
+	m.err = m.file.Update(func(j *cycle.Journal) []cycle.Record {
+		if len(j.Entries) == 0 || o.Cadence.Missed(j.Entries[len(j.Entries)-1].At, now) == 0 {
+			return nil
+		}
+		return []cycle.Record{cycle.NewGap(newKey(now), cycle.GapPermanent, now, "this CI job's journal lacks a cycle that was due, so it may be an old copy")}
+	})
+	return m
+}
+
 func (o *Operator) takeInUnfiled(file *journal.File) error {
 	if o.Journal != "" || file.Path == o.unfiled() {
 		return nil

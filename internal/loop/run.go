@@ -41,7 +41,9 @@ func (o *Operator) Run(ctx context.Context) (Outcome, error) {
 	})
 	o.describe(c, p)
 	opened := o.markUnfinished(*c)
-	remembered := later(func() memory { return o.remember(ctx, c.Tenant, p.outlets.Issues, c.StartedAt) })
+	remembered := later(func() memory {
+		return o.doubtStale(o.remember(ctx, c.Tenant, p.outlets.Issues, c.StartedAt), c.StartedAt)
+	})
 
 	if refusal == nil {
 		o.spend(ctx, c, p, promote, opened == nil)
