@@ -51,7 +51,7 @@ linters:
       - linters: [forbidigo]
         path-except: internal/(cycle|triage|policy|incident|config|history|dossier)/
       - linters: [revive] # the scenario tests read as prose with testbed's assertions
-        path: internal/(cli|e2e)/.*_test\.go
+        path: internal/(cli|test)/.*_test\.go
         text: dot-imports
       - linters: [errcheck]
         text: Error return value of `.*\.Close` is not checked

@@ -32,11 +32,11 @@ lint:
 	actionlint .github/workflows/*.yml examples/*/workflow.yml
 	.tools/pypeers/bin/ruff check --no-cache .
 	.tools/pypeers/bin/ruff format --no-cache --check .
-	.tools/pypeers/bin/mypy --strict --cache-dir .tools/mypy internal/instrument/digline/*.py internal/bench/*.py examples/northwind/*.py
+	.tools/pypeers/bin/mypy --strict --cache-dir .tools/mypy internal/instrument/digline/*.py internal/test/bench/*.py examples/northwind/*.py
 
 bench: build
 	@.ci/tools digline
-	go run ./internal/bench $(ONLY)
+	go run ./internal/test/bench $(ONLY)
 
 alerts: build ## Make alerts/ again, from real cycles.
 	@.ci/tools python

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 func sealed(t testing.TB, change func(Files)) []byte {

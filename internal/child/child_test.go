@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 func TestChildrenGetNoSecret(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/artifact"
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 var headings = []string{"## 1. The fact", "## 2. The dossier", "## 3. The judgment"}

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/artifact"
-	"github.com/operator/operator/internal/githubtest"
 	"github.com/operator/operator/internal/history"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 func (r *repo) scorecard(args ...string) (s history.Scorecard) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 func TestAuditNamesWhatWasTamperedWith(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // remembers checks the number of cycles in the newest journal, and the state of each gap.

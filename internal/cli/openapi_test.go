@@ -13,8 +13,8 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 func TestRequestsAndRepliesFitGitHubsDescription(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // obeyed returns the commands that a runner would act on in a log.

@@ -17,9 +17,9 @@ import (
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cli"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/githubtest"
 	"github.com/operator/operator/internal/journal"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/web"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/dossier"
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 const secretPath = "/T000/the-secret-part"

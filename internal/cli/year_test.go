@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/githubtest"
 	"github.com/operator/operator/internal/incident"
+	"github.com/operator/operator/internal/test/githubtest"
 )
 
 var (

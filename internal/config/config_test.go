@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 const least = `[operator]

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 func TestParseWanted(t *testing.T) {

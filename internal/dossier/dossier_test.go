@@ -19,8 +19,8 @@ import (
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/instrument/digline"
-	"github.com/operator/operator/internal/simulate"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/simulate"
+	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/triage"
 )
 

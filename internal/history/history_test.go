@@ -11,8 +11,8 @@ import (
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/policy"
-	"github.com/operator/operator/internal/simulate"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/simulate"
+	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/triage"
 )
 

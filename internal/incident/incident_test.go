@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 // entry parses words such as "drift:a,b", "held:a", "clean", "suspended:a" and "collapsed".

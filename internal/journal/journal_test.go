@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 func entry(n int) *cycle.Entry {

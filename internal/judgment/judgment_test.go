@@ -13,7 +13,7 @@ import (
 
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/web"
 )
 

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 // reading parses words such as "a" (red), "a?" (errored), "a-" (missing), "a~" (suspended) and "%" (a red aggregate).

@@ -19,7 +19,7 @@ import (
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 // TestMain lets the test binary stand in for an MCP server.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 // scores returns what a file says in the scores format, or its fault.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/dossier"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/triage"
 )
 

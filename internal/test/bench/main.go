@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 var sections = []struct {

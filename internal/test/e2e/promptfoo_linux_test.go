@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/cycle"
-	. "github.com/operator/operator/internal/testbed"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 func TestOldPromptfoo(t *testing.T) { testPromptfoo(t, "0.114.7") }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/creack/pty"
 
-	. "github.com/operator/operator/internal/testbed"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 func TestTheAnswerDialogue(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/history"
-	"github.com/operator/operator/internal/simulate"
+	"github.com/operator/operator/internal/test/simulate"
 )
 
 const simulatedCycles = 100_000

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/cycle"
-	. "github.com/operator/operator/internal/testbed"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 func TestInstallsOutliveTheCheckout(t *testing.T) {

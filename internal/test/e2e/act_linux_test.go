@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // TestTheHostActionUnderAct runs a real workflow. REST goes to the fake, and the upload to act's own artifact server.

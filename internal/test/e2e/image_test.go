@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // TestTheImage is run by .ci/image, whose arguments are the command that enters the container.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	. "github.com/operator/operator/internal/testbed"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // isolated runs the test again in a network that has only loopback, and reports

@@ -13,9 +13,9 @@ import (
 	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/githubtest"
-	"github.com/operator/operator/internal/simulate"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	"github.com/operator/operator/internal/test/simulate"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 const journalFile = ".operator/decisions/bench.jsonl"

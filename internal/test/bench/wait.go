@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/operator/operator/internal/githubtest"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 var (
@@ -42,7 +42,7 @@ func wait() {
 					return s.run("sh", "-c", strings.Repeat(`"$0" run --suite suite.py;`, day.runs), digline)
 				},
 				func() usage {
-					return s.run(python, testbed.Path("internal", "bench", "driver.py"), "cycle").says(strings.ToLower(day.verdict))
+					return s.run(python, testbed.Path("internal", "test", "bench", "driver.py"), "cycle").says(strings.ToLower(day.verdict))
 				},
 				func() usage { return s.run(operator, "run", "--python", python).says(day.verdict + ":") },
 				func() usage { return s.step(github, "INPUT_PYTHON="+python).says(day.verdict + ":") },

@@ -19,7 +19,7 @@ import (
 // Path returns a path in the project.
 func Path(parts ...string) string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, parts...)...)
+	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, parts...)...)
 }
 
 // Peer returns the path of an installed peer. A missing one fails the test.

@@ -21,8 +21,8 @@ import (
 	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/githubtest"
-	. "github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 var fenced = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")

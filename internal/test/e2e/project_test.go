@@ -16,7 +16,7 @@ import (
 
 	_ "github.com/operator/operator/internal/cli" // so that go test's cache sees a change to the binary
 	"github.com/operator/operator/internal/cycle"
-	. "github.com/operator/operator/internal/testbed"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // homeVariable hands the binary's folder to a test that runs again in a network of its own.

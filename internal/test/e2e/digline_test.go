@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
-	. "github.com/operator/operator/internal/testbed"
+	. "github.com/operator/operator/internal/test/testbed"
 )
 
 // marker is what testdata/suite.py puts wherever a real suite has payload.

@@ -16,8 +16,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/operator/operator/internal/githubtest"
-	"github.com/operator/operator/internal/testbed"
+	"github.com/operator/operator/internal/test/githubtest"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 const meterCommand = "-meter"
