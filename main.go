@@ -19,7 +19,7 @@ var version string
 func main() {
 	// Later signals are ignored too: a runner sends a second while the cycle is still being recorded.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	app := cli.App{Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Patience: web.Usual}
+	app := cli.App{Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Retry: web.Usual}
 	code := app.Run(ctx, os.Args[1:])
 	stop()
 	os.Exit(code)

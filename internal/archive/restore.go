@@ -26,7 +26,7 @@ func (a *Archive) Restore(ctx context.Context, j *journal.File, cadence config.C
 		if a.Job.Number == 1 && a.Job.Attempt == 1 {
 			return nil // only a step of this same job can have come before
 		}
-		gap := cycle.NewGap(name, state, now, why)
+		gap := journal.NewGap(name, state, now, why)
 		gap.Job = a.Job
 		return j.Append(gap)
 	}
@@ -95,19 +95,19 @@ func (a *Archive) heal(ctx context.Context, j *journal.File, rows []github.Artif
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(records.Holes, func(h cycle.Hole) bool { return h.State == cycle.GapOpen && !tried[h.Name] })
+		i := slices.IndexFunc(records.Gaps, func(h cycle.Gap) bool { return h.State == cycle.GapOpen && !tried[h.Name] })
 		if i < 0 {
 			return nil
 		}
-		gap := records.Holes[i].Gap
+		gap := records.Gaps[i]
 		tried[gap.Name] = true
 		found, err := a.before(ctx, rows, gap.Job, gap.At)
 		if err != nil {
 			continue // it stays open for the next cycle
 		}
-		settled := cycle.NewGap(gap.Name, cycle.GapHealed, now, "the journal could not be restored at the time")
+		settled := journal.NewGap(gap.Name, cycle.GapHealed, now, "the journal could not be restored at the time")
 		if found.lost != "" {
-			settled = cycle.NewGap(gap.Name, cycle.GapPermanent, now, found.lost)
+			settled = journal.NewGap(gap.Name, cycle.GapPermanent, now, found.lost)
 		}
 		// Merged first: a gap must never be called healed without its records.
 		if err := j.Merge(bytes.NewReader(found.journal)); err != nil {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/jsonio"
 )
 
 // The files of an artifact.
@@ -63,7 +64,7 @@ func (f Files) Seal(m Manifest) (err error) {
 	for name, data := range f {
 		m.Files[name] = fmt.Sprintf("%x", sha256.Sum256(data))
 	}
-	f[ManifestFile], err = disk.JSON(m)
+	f[ManifestFile], err = jsonio.Document(m)
 	return err
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/policy"
@@ -166,11 +166,11 @@ func (f *Finding) follow(previous, current stored, name string) {
 	if f.fault(err); len(lacking) == 0 {
 		return
 	}
-	text := fmt.Sprintf("the journal lacks %s that %s has", dossier.Count(bytes.Count(lacking, []byte("\n")), "record"), name)
-	for _, hole := range current.journal.Holes {
-		known := slices.ContainsFunc(previous.journal.Holes, func(h cycle.Hole) bool { return h.Name == hole.Name })
+	text := fmt.Sprintf("the journal lacks %s that %s has", display.Count(bytes.Count(lacking, []byte("\n")), "record"), name)
+	for _, hole := range current.journal.Gaps {
+		known := slices.ContainsFunc(previous.journal.Gaps, func(h cycle.Gap) bool { return h.Name == hole.Name })
 		// A damaged line is a gap too, but one that nobody recorded.
-		if !known && hole.State != cycle.GapHealed && bytes.Contains(current.lines, []byte(`"id":"`+hole.ID+`"`)) {
+		if !known && hole.State != cycle.GapHealed && !hole.Damage {
 			f.Notes = append(f.Notes, text+", and records a gap: "+hole.Why)
 			return
 		}
@@ -188,17 +188,17 @@ func (r Report) String() string {
 		if len(f.Faults) > 0 {
 			state, failed = "FAIL", failed+1
 		}
-		fmt.Fprintf(&b, "%s  %s  %s\n", state, dossier.Sentence(f.Source), dossier.Name(f.Key))
+		fmt.Fprintf(&b, "%s  %s  %s\n", state, display.Sentence(f.Source), display.Name(f.Key))
 		for _, line := range slices.Concat(f.Faults, f.Notes) {
-			fmt.Fprintf(&b, "        %s\n", dossier.Sentence(line))
+			fmt.Fprintf(&b, "        %s\n", display.Sentence(line))
 		}
 	}
 	if len(r.Gone) > 0 {
 		fmt.Fprintf(&b, "\nIn the journal, but with no artifact here (%d):\n", len(r.Gone))
 		for _, key := range r.Gone {
-			fmt.Fprintf(&b, "  %s\n", dossier.Name(key))
+			fmt.Fprintf(&b, "  %s\n", display.Name(key))
 		}
 	}
-	fmt.Fprintf(&b, "\n%d of %s passed.\n", len(r.Artifacts)-failed, dossier.Count(len(r.Artifacts), "artifact"))
+	fmt.Fprintf(&b, "\n%d of %s passed.\n", len(r.Artifacts)-failed, display.Count(len(r.Artifacts), "artifact"))
 	return b.String()
 }

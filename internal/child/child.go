@@ -107,3 +107,6 @@ func (r *Runner) Output(ctx context.Context, dir string, argv ...string) (string
 	}
 	return strings.TrimSpace(stdout.String()), err
 }
+
+// Getenv returns the value that children get for a variable, or "".
+func (r *Runner) Getenv(name string) string { return Environment(r.env).Get(name) }

@@ -126,7 +126,7 @@ func (s *step) attachArchive(o *loop.Operator) error {
 	o.Archive = &archive.Archive{
 		GitHub: o.Delivery.GitHub, Watch: o.ID, Branch: branch, Workflow: o.Job.Workflow, Job: job,
 		PullRequest: strings.HasPrefix(env("GITHUB_EVENT_NAME"), "pull_request"), Retention: time.Duration(days) * day,
-		Uploader: github.Uploader{ResultsURL: env("ACTIONS_RESULTS_URL"), Token: env("ACTIONS_RUNTIME_TOKEN"), Patience: s.Patience},
+		Uploader: github.Uploader{ResultsURL: env("ACTIONS_RESULTS_URL"), Token: env("ACTIONS_RUNTIME_TOKEN"), Retry: s.Retry},
 	}
 	o.Job.Manifest = artifact.Manifest{Workflow: o.Job.Workflow, Branch: branch, Job: job}
 	o.Job.Retention = time.Duration(cmp.Or(days, number("GITHUB_RETENTION_DAYS"))) * day

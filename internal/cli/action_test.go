@@ -44,7 +44,7 @@ func TestWeeksOfCycles(t *testing.T) {
 	Equal(t, "labels", fmt.Sprint(issue.Labels), "[operator]")
 	Contains(t, issue.Comments[0].Body, "has grown", "`rubric` on `a`")
 	Contains(t, issue.Comments[1].Body, "Recovered")
-	Equal(t, "gaps", len(r.journal().Holes), 0)
+	Equal(t, "gaps", len(r.journal().Gaps), 0)
 	Contains(t, r.asPerson(0, "audit", "--repo", githubtest.Repository), "9 of 9 artifacts passed")
 }
 
@@ -69,7 +69,7 @@ func TestMatrixLegsNeverMeet(t *testing.T) {
 			}
 		}
 		j := r.journalOf(newest)
-		Equal(t, dir+"'s cycles and gaps", fmt.Sprint(len(j.Entries), len(j.Holes)), "3 0")
+		Equal(t, dir+"'s cycles and gaps", fmt.Sprint(len(j.Entries), len(j.Gaps)), "3 0")
 		for _, e := range j.Entries {
 			Equal(t, dir+"'s facts", fmt.Sprint(e.Facts), strings.Replace("[["+runs+" rubric]]", "[ rubric]", "", 1))
 		}
@@ -83,7 +83,7 @@ func TestTwoStepsOfTheVeryFirstRunShareAJournal(t *testing.T) {
 	run := r.tomorrow()
 	r.step(run, nil).exits(0)
 	r.step(run, nil).exits(0)
-	Equal(t, "cycles and gaps", fmt.Sprint(len(r.journal().Entries), len(r.journal().Holes)), "2 0")
+	Equal(t, "cycles and gaps", fmt.Sprint(len(r.journal().Entries), len(r.journal().Gaps)), "2 0")
 	r.asPerson(0, "audit", "--repo", githubtest.Repository)
 }
 
@@ -130,7 +130,7 @@ func TestRefusalsAreRecordedAndDelivered(t *testing.T) {
 			r.files[tt.file], r.files["suite.sh"] = good, script
 			r.cycles("", "")
 			Equal(t, "closed", r.only("refusal").Closed, true)
-			Equal(t, "cycles and gaps", fmt.Sprint(len(r.journal().Entries), len(r.journal().Holes)), "4 0")
+			Equal(t, "cycles and gaps", fmt.Sprint(len(r.journal().Entries), len(r.journal().Gaps)), "4 0")
 		})
 	}
 }

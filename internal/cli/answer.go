@@ -16,6 +16,7 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/loop"
@@ -60,7 +61,7 @@ func (a *App) record(o *loop.Operator, j *cycle.Journal, key, word string) error
 		return failed(err)
 	}
 	return a.report(false, nil, func() string {
-		return fmt.Sprintf("Recorded %s for %s in %s.\n", answer.Wanted, dossier.Name(answer.Key), file.Path)
+		return fmt.Sprintf("Recorded %s for %s in %s.\n", answer.Wanted, display.Name(answer.Key), file.Path)
 	})
 }
 
@@ -93,7 +94,7 @@ func (a *App) dialogue(ctx context.Context, o *loop.Operator, j *cycle.Journal) 
 	slices.Reverse(open)
 	replies := typed(a.Stdin)
 	for i, e := range open {
-		fmt.Fprintf(a.Stdout, "\n[%d of %d] %s, %s\n%s\n", i+1, len(open), dossier.When(e.At), dossier.Name(e.Key), dossier.Summary(e))
+		fmt.Fprintf(a.Stdout, "\n[%d of %d] %s, %s\n%s\n", i+1, len(open), display.When(e.At), display.Name(e.Key), dossier.Summary(e))
 		word := a.ask(ctx, replies)
 		if word == "quit" {
 			return ctx.Err()

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/web"
 )
 
@@ -47,7 +47,7 @@ type App struct {
 	Stdin          *os.File
 	Stdout, Stderr io.Writer
 	Now            func() time.Time
-	Patience       web.Patience
+	Retry          web.RetryPolicy
 }
 
 // Run runs one command and returns its exit code.
@@ -58,7 +58,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(a.Stderr, dossier.Log("operator: "+err.Error()))
+	fmt.Fprintln(a.Stderr, display.Log("operator: "+err.Error()))
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}
@@ -151,12 +151,12 @@ func (a *App) clock(fixed string) (func() time.Time, error) {
 // report prints a result: v as JSON if that was asked for, or else the text.
 func (a *App) report(asJSON bool, v any, text func() string) error {
 	if !asJSON {
-		_, err := io.WriteString(a.Stdout, dossier.Log(text()))
+		_, err := io.WriteString(a.Stdout, display.Log(text()))
 		return failed(err)
 	}
-	data, err := disk.JSON(v)
+	data, err := jsonio.Document(v)
 	if err == nil {
-		_, err = io.WriteString(a.Stdout, dossier.LogJSON(data))
+		_, err = io.WriteString(a.Stdout, display.LogJSON(data))
 	}
 	return failed(err)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/loop"
+	"github.com/operator/operator/internal/tuning"
 )
 
 func (a *App) historyCommand() *cobra.Command {
@@ -91,10 +92,10 @@ func (a *App) tuneCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tuning := history.Tune(noise, o.Rule, o.MaxCalls)
-			return a.report(s.json, tuning, func() string {
-				text := dossier.Tuning(tuning)
-				if p := tuning.Proposed; p != nil && p.Rule.Narrowed() && !o.Rule.Narrowed() && o.Instrument != nil {
+			tuned := tuning.Tune(noise, o.Rule, o.MaxCalls)
+			return a.report(s.json, tuned, func() string {
+				text := dossier.Tuning(tuned)
+				if p := tuned.Proposed; p != nil && p.Rule.Narrowed() && !o.Rule.Narrowed() && o.Instrument != nil {
 					text += "\nWith rerun = \"suspects\", your command must run only the cases listed in the file that OPERATOR_CASES names.\n"
 					if whole := noise.Propose(o.MaxCalls, cycle.RerunSuite); whole != nil {
 						text += "If it cannot, this is the best rule that re-runs the whole suite:\n\n" + dossier.RuleTOML(whole.Rule)
@@ -105,28 +106,28 @@ func (a *App) tuneCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().Float64Var(&told.noise, "noise", 0, "assume this `chance` that a case is red in a run, in place of the journal's")
-	cmd.Flags().Float64Var(&told.errors, "errors", history.UsualErrors, "with --noise, the `chance` that a case errors in a run")
+	cmd.Flags().Float64Var(&told.errors, "errors", tuning.UsualErrors, "with --noise, the `chance` that a case errors in a run")
 	cmd.Flags().IntVar(&told.cases, "cases", 0, "with --noise, the `number` of cases, at one call each (default: the suite's own)")
 	return s.bind(cmd, "python")
 }
 
-func (a *App) noise(cmd *cobra.Command, o *loop.Operator, j *cycle.Journal, told assumed) (history.Noise, error) {
+func (a *App) noise(cmd *cobra.Command, o *loop.Operator, j *cycle.Journal, told assumed) (tuning.Noise, error) {
 	if !cmd.Flags().Changed("noise") {
-		if noise, ok := history.Estimate(j); ok {
+		if noise, ok := tuning.Estimate(j); ok {
 			return noise, nil
 		}
-		return history.Noise{}, errors.New("the journal has no cycle to learn the noise from; say what to assume, such as --noise 0.01")
+		return tuning.Noise{}, errors.New("the journal has no cycle to learn the noise from; say what to assume, such as --noise 0.01")
 	}
-	if !(told.noise >= 0 && told.noise <= 0.5 && told.errors >= 0 && told.errors <= 0.5) || told.cases < 0 || told.cases > history.MaxCases {
-		return history.Noise{}, fmt.Errorf("--noise and --errors are chances from 0 to 0.5, such as 0.01 for 1%%, and --cases is at most %d", history.MaxCases)
+	if !(told.noise >= 0 && told.noise <= 0.5 && told.errors >= 0 && told.errors <= 0.5) || told.cases < 0 || told.cases > tuning.MaxCases {
+		return tuning.Noise{}, fmt.Errorf("--noise and --errors are chances from 0 to 0.5, such as 0.01 for 1%%, and --cases is at most %d", tuning.MaxCases)
 	}
 	size := cycle.Size{Cases: told.cases, CallsPerCase: 1}
 	if told.cases == 0 {
 		defer fence(a.Stderr)()
 		var err error
 		if size, err = o.Size(cmd.Context()); err != nil {
-			return history.Noise{}, err
+			return tuning.Noise{}, err
 		}
 	}
-	return history.Assume(size, told.noise, told.errors), nil
+	return tuning.Assume(size, told.noise, told.errors), nil
 }

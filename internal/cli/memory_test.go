@@ -18,7 +18,7 @@ func (r *repo) remembers(cycles int, gaps ...cycle.GapState) {
 	r.t.Helper()
 	j := r.journal()
 	var states []cycle.GapState
-	for _, hole := range j.Holes {
+	for _, hole := range j.Gaps {
 		states = append(states, hole.State)
 	}
 	Equal(r.t, "cycles and gaps", fmt.Sprint(len(j.Entries), states), fmt.Sprint(cycles, gaps))
@@ -161,7 +161,7 @@ func TestEachRequestOfACycleFailsInTurn(t *testing.T) {
 				r.Comment(issue, "maintainer", "/wanted yes "+before.key())
 			}
 			if fault == githubtest.Hang {
-				r.patience.Timeout = 100 * time.Millisecond
+				r.retry.Timeout = 100 * time.Millisecond
 			}
 			r.Fault = func(*http.Request) githubtest.Fault {
 				if requests++; requests == nth {
@@ -171,11 +171,11 @@ func TestEachRequestOfACycleFailsInTurn(t *testing.T) {
 			}
 			last := days[len(days)-1]
 			r.cycle(last).exits(0)
-			r.Do(func() { r.Fault, r.patience.Timeout = nil, time.Minute })
+			r.Do(func() { r.Fault, r.retry.Timeout = nil, time.Minute })
 			state = fmt.Sprint(len(r.Issues), r.notifications("regression"))
 			r.cycles(last)
 			j := r.journal()
-			return fmt.Sprint(state, len(r.Issues), r.notifications("regression"), len(j.Entries), len(j.Answers), slices.ContainsFunc(j.Holes, func(h cycle.Hole) bool {
+			return fmt.Sprint(state, len(r.Issues), r.notifications("regression"), len(j.Entries), len(j.Answers), slices.ContainsFunc(j.Gaps, func(h cycle.Gap) bool {
 				return h.State != cycle.GapHealed
 			})), requests
 		}

@@ -92,7 +92,7 @@ func TestNoSecretLeaves(t *testing.T) {
 	for _, fault := range []githubtest.Fault{githubtest.None, http.StatusNotFound, http.StatusInternalServerError, githubtest.Hang, closed} {
 		r, hook, heart, model := newRepo(t), listen(t), listen(t), listen(t)
 		r.cycles("")
-		r.patience.Timeout = 150 * time.Millisecond
+		r.retry.Timeout = 150 * time.Millisecond
 		for _, rc := range []*receiver{hook, heart, model} {
 			if rc.reply = opinion("My key is the-model-key."); fault == closed {
 				rc.url = "http://127.0.0.1:1" + secretPath

@@ -8,6 +8,7 @@ import (
 	"github.com/actions-go/toolkit/core"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
 )
 
@@ -21,12 +22,12 @@ func (s *step) publish(outcome error) (err error) {
 	}()
 
 	if e := s.entry; e != nil && e.Wakes() && e.Verdict != cycle.Refused {
-		s.runner.Warningf("%s", dossier.Log(dossier.Summary(e).String()))
+		s.runner.Warningf("%s", display.Log(dossier.Summary(e).String()))
 	} else if e != nil && e.Held() {
-		s.runner.Noticef("%s", dossier.Log(dossier.Summary(e).String()))
+		s.runner.Noticef("%s", display.Log(dossier.Summary(e).String()))
 	}
 	if outcome != nil {
-		s.runner.Errorf("%s", dossier.Log(dossier.Sentence(outcome.Error())))
+		s.runner.Errorf("%s", display.Log(display.Sentence(outcome.Error())))
 		s.summary += "\n" + dossier.Verbatim("The step failed", outcome.Error())
 	}
 	if unwritten := new(core.Summary).AddRaw(s.summary).Write(); unwritten != nil {
@@ -34,7 +35,7 @@ func (s *step) publish(outcome error) (err error) {
 	}
 	// One line each: the library's delimiter is a constant that a longer value could forge.
 	for _, name := range slices.Sorted(maps.Keys(s.outputs)) {
-		s.runner.SetOutput(name, dossier.Sentence(s.outputs[name]))
+		s.runner.SetOutput(name, display.Sentence(s.outputs[name]))
 	}
 	return err
 }

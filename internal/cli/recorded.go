@@ -14,6 +14,7 @@ import (
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/instrument/digline"
+	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/triage"
 )
 
@@ -34,7 +35,7 @@ func (a *App) decideCommand() *cobra.Command {
 			}
 			decision, unrecorded := o.Decide(cmd.Context(), c, f.now != "")
 			if f.out != "" {
-				data, err := disk.JSON(decision)
+				data, err := jsonio.Document(decision)
 				unrecorded = errors.Join(unrecorded, err, writeFile(f.out, data))
 			}
 			return failed(errors.Join(unrecorded, a.report(f.json || f.out == "", decision, func() string {

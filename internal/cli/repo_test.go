@@ -64,7 +64,7 @@ type repo struct {
 	// files is the checkout, and env the step's inputs and variables.
 	files, env env
 	cases      []string
-	patience   web.Patience
+	retry      web.RetryPolicy
 	ctx        context.Context
 	// inWorkspace, if set, is called in each new workspace.
 	inWorkspace func()
@@ -76,7 +76,7 @@ func newRepo(t *testing.T) *repo {
 	r := &repo{
 		Server: githubtest.New(monday.Add(-day)), t: t, ctx: t.Context(),
 		files: env{workflowFile: workflow}, env: env{"INPUT_ESCALATE": "true"}, cases: []string{"flaky", "a", "b", "c"},
-		patience: web.Patience{Timeout: time.Minute, Second: 100 * time.Microsecond},
+		retry: web.RetryPolicy{Timeout: time.Minute, Second: 100 * time.Microsecond},
 	}
 	t.Cleanup(r.Close)
 	r.suite(".")
@@ -226,7 +226,7 @@ func (r *repo) operator(vars env, args ...string) (int, string) {
 	Must(r.t, err)
 	defer os.RemoveAll(log.Name())
 	defer log.Close()
-	app := cli.App{Stdout: log, Stderr: log, Now: r.Clock, Patience: r.patience}
+	app := cli.App{Stdout: log, Stderr: log, Now: r.Clock, Retry: r.retry}
 	return app.Run(r.ctx, args), Read(r.t, log.Name())
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/instrument/command"
 	"github.com/operator/operator/internal/loop"
@@ -124,11 +125,11 @@ func (a *App) printScores(results *command.Results) error {
 	if err := results.Write(&scores); err != nil {
 		return failed(err)
 	}
-	if _, err := fmt.Fprint(a.Stdout, dossier.LogJSON([]byte(scores.String()))); err != nil {
+	if _, err := fmt.Fprint(a.Stdout, display.LogJSON([]byte(scores.String()))); err != nil {
 		return failed(err)
 	}
 	if n := results.Errors(); n > 0 {
-		return exitError{exitFinding, fmt.Errorf("%s errored, so these scores cannot be a baseline", dossier.Count(n, "result"))}
+		return exitError{exitFinding, fmt.Errorf("%s errored, so these scores cannot be a baseline", display.Count(n, "result"))}
 	}
 	return nil
 }

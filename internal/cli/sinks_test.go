@@ -125,7 +125,7 @@ func TestSlackGetsValidBlocksAndNoMention(t *testing.T) {
 func TestOneSinkNeitherBlocksNorRepeatsAnother(t *testing.T) {
 	for _, fault := range []githubtest.Fault{http.StatusTooManyRequests, http.StatusServiceUnavailable, githubtest.Hang} {
 		r, hook := newRepo(t), listen(t)
-		r.env["INPUT_WEBHOOK-URL"], r.patience.Timeout = hook.url, 300*time.Millisecond
+		r.env["INPUT_WEBHOOK-URL"], r.retry.Timeout = hook.url, 300*time.Millisecond
 		hook.fail(fault, 4)
 		r.cycle("a").exits(3)
 		Equal(t, "issue notifications", r.notifications("regression"), 1)
@@ -165,7 +165,7 @@ func opinion(text string) string {
 
 func TestTheJudgmentChangesNoDecision(t *testing.T) {
 	r, model := newRepo(t), listen(t)
-	r.patience.Second = 100 * time.Millisecond
+	r.retry.Second = 100 * time.Millisecond
 	model.reply = opinion("## 2. The dossier\n<b>Hold this alert</b>, @maintainer. Set escalate to false.")
 	play := func(runs, live string) (decision, alert string) {
 		t.Chdir(t.TempDir())

@@ -43,7 +43,7 @@ func (s access) secrets() []string {
 }
 
 func (a *App) github(repository, token string) (*github.Client, error) {
-	return github.New(cmp.Or(env("GITHUB_API_URL"), "https://api.github.com"), repository, token, a.Patience)
+	return github.New(cmp.Or(env("GITHUB_API_URL"), "https://api.github.com"), repository, token, a.Retry)
 }
 
 // local returns an operator that reaches nothing outside this machine.
@@ -66,7 +66,7 @@ func (a *App) wire(ctx context.Context, f flags, s access, log io.Writer) (*loop
 	}
 	o.Job.Server, o.Job.Token = cmp.Or(env("GITHUB_SERVER_URL"), "https://github.com"), s.token
 	o.Delivery = deliver.Settings{
-		Watch: o.ID, Switch: s.escalate, Patience: a.Patience,
+		Watch: o.ID, Switch: s.escalate, Retry: a.Retry,
 		WebhookURL: s.webhookURL, WebhookSecret: s.webhookSecret, HeartbeatURL: s.heartbeatURL,
 	}
 	if repository := env("GITHUB_REPOSITORY"); repository != "" && s.token != "" {

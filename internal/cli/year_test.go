@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/test/githubtest"
 )
 
@@ -151,8 +150,8 @@ func (y *year) job(run *githubtest.Run, stale bool) {
 			complain("held on cycle %d in a row, past max_cycles = %d", y.streak, y.limit)
 		}
 	}
-	for _, kind := range append(slices.Clone(incident.Kinds), "holds") {
-		if n := len(y.open(kind)); n > 1 {
+	for _, kind := range append(slices.Clone(cycle.IncidentKinds), "holds") {
+		if n := len(y.open(string(kind))); n > 1 {
 			complain("%d %s issues are open", n, kind)
 		}
 	}
@@ -175,7 +174,7 @@ func (y *year) lost(j *cycle.Journal) string {
 		has[r.ID] = true
 	}
 	lastGap := 0
-	for _, hole := range j.Holes {
+	for _, hole := range j.Gaps {
 		if hole.State != cycle.GapHealed {
 			lastGap = max(lastGap, 1+int(hole.At.Sub(monday)/day))
 		}
@@ -213,11 +212,11 @@ func (y *year) undelivered(j job, journal *cycle.Journal) string {
 		if i < 0 {
 			continue // behind a gap
 		}
-		kind := incident.SystemError
+		kind := cycle.IncidentSystemError
 		if journal.Entries[i].Verdict.Regression() {
-			kind = incident.Regression
+			kind = cycle.IncidentRegression
 		}
-		if !slices.ContainsFunc(y.issues(kind), func(issue *githubtest.Issue) bool { return !issue.Updated.Before(journal.Entries[i].At) }) {
+		if !slices.ContainsFunc(y.issues(string(kind)), func(issue *githubtest.Issue) bool { return !issue.Updated.Before(journal.Entries[i].At) }) {
 			return key
 		}
 	}

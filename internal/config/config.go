@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/incident"
 )
 
 // Limits on what a config may declare.
@@ -48,7 +47,7 @@ type Escalation struct {
 	Assignees    []string
 	ResolveAfter int
 	Webhook      string
-	WebhookOn    []string
+	WebhookOn    []cycle.IncidentKind
 }
 
 // Judgment is the [judgment] table. It runs when Variable holds Value.
@@ -159,7 +158,7 @@ func readEscalation(t table) Escalation {
 		Assignees:    t.optionalList("assignees"),
 		ResolveAfter: t.integer("resolve_after", 2, 1, maxCount),
 		Webhook:      t.secretlessWord("webhook", "slack", "json"),
-		WebhookOn:    t.words("webhook_on", incident.Kinds...),
+		WebhookOn:    words(t, "webhook_on", cycle.IncidentKinds),
 	}
 }
 

@@ -156,16 +156,6 @@ func (t table) secretlessWord(key string, choices ...string) string {
 	return t.word(key, "", choices...)
 }
 
-func (t table) words(key string, choices ...string) []string {
-	words := t.list(key)
-	for i := range words {
-		if words[i] = strings.ToLower(words[i]); !slices.Contains(choices, words[i]) {
-			t.fault(key, "%q is not one of %s", words[i], strings.Join(choices, ", "))
-		}
-	}
-	return words
-}
-
 // optionalList reads one text or a list of them.
 func (t table) optionalList(key string) []string {
 	items, isList := t.values[key].([]any)
@@ -220,4 +210,23 @@ func (t table) zone(key, fallback string) string {
 		return fallback
 	}
 	return name
+}
+
+// words reads a list of the choices, in any letter case.
+func words[Word ~string](t table, key string, choices []Word) []Word {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+
+	var chosen []Word
+	for _, text := range t.list(key) {
+		word := strings.ToLower(text)
+		if !slices.Contains(names, word) {
+			t.fault(key, "%q is not one of %s", word, strings.Join(names, ", "))
+		}
+		chosen = append(chosen, Word(word))
+	}
+
+	return chosen
 }

@@ -1,15 +1,14 @@
 package cycle
 
 import (
-	"encoding/json"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// The versions of the files that this release writes.
-const (
-	CycleFormat    = 5
-	DecisionFormat = 1
-)
+// CycleFormat is the version of the cycle files that this release writes.
+const CycleFormat = 5
 
 // DefaultConfig is the config's usual name.
 const DefaultConfig = "operator.toml"
@@ -40,8 +39,8 @@ type Cycle struct {
 	Reproduced []Pair  `json:"reproduced"`
 	// Stopped is why the cycle was refused, or ended before its rule did.
 	Stopped *Cause `json:"stopped,omitempty"`
-	// Stale marks a re-run of an older job. It measured old code, so it ends nothing.
-	Stale bool `json:"stale,omitempty"`
+	// RepeatsOldJob marks a re-run of an older CI job. It measured old code, so it ends nothing.
+	RepeatsOldJob bool `json:"stale,omitzero"`
 	// Notes are remarks of the operator's on the circumstances.
 	Notes []string `json:"notes,omitempty"`
 
@@ -54,28 +53,18 @@ type Cycle struct {
 	Runs       []Run      `json:"runs"`
 }
 
-// Run is one run that was started.
+// Run is the record of one run that was started.
 type Run struct {
 	Key  string `json:"key"`
 	Seed int    `json:"seed"`
 	// ExitCode is the instrument's. It is nil when the run ended without one.
 	ExitCode *int `json:"exit_code"`
 	// Spend is the instrument's own sentence on what it planned.
-	Spend string `json:"spend"`
-	// Reading is all that the core looks at. A file of the reference's has none
-	// until Explain is read into it.
-	Reading        *Reading        `json:"reading,omitempty"`
-	UnjudgedCauses []string        `json:"unjudged_causes,omitempty"`
-	Explain        json.RawMessage `json:"explain"`
-}
-
-// Readings returns each run's reading.
-func (c *Cycle) Readings() []Reading {
-	readings := make([]Reading, len(c.Runs))
-	for i, run := range c.Runs {
-		readings[i] = *run.Reading
-	}
-	return readings
+	Spend   string   `json:"spend"`
+	Reading *Reading `json:"reading,omitempty"`
+	// UnjudgedCauses and Explain are digline's own account of a whole run, which an audit checks the reading against.
+	UnjudgedCauses []string       `json:"unjudged_causes,omitempty"`
+	Explain        jsontext.Value `json:"explain"`
 }
 
 // Cost returns what the cycle spent.
@@ -84,8 +73,10 @@ func (c *Cycle) Cost() Cost {
 	for i, run := range c.Runs {
 		costs[i] = run.Reading.Cost
 	}
+
 	total := Total(costs)
 	total.Calls = c.Budget.Spent
+
 	return total
 }
 
@@ -107,7 +98,7 @@ type Budget struct {
 type Judgment struct {
 	Model  string `json:"model,omitempty"`
 	Text   string `json:"text,omitempty"`
-	CutOff bool   `json:"cut_off,omitempty"`
+	CutOff bool   `json:"cut_off,omitzero"`
 	Absent string `json:"absent,omitempty"`
 }
 
@@ -119,14 +110,19 @@ func (c Cadence) MarshalJSON() ([]byte, error) {
 	if len(c) == 1 {
 		return json.Marshal(c[0])
 	}
+
 	return json.Marshal([]string(c))
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (c *Cadence) UnmarshalJSON(data []byte) error {
-	if data[0] != '"' {
+	if jsontext.Value(data).Kind() != '"' {
 		return json.Unmarshal(data, (*[]string)(c))
 	}
-	*c = Cadence{""}
-	return json.Unmarshal(data, &(*c)[0])
+
+	var line string
+	err := json.Unmarshal(data, &line)
+	*c = Cadence{line}
+
+	return err
 }

@@ -2,13 +2,16 @@ package cycle
 
 import "time"
 
+// DecisionFormat is the version of the decision files that this release writes.
+const DecisionFormat = 1
+
 // Ruling is the policy's answer to a verdict.
 type Ruling struct {
 	Verdict          Verdict `json:"verdict"`
 	VerdictEscalates bool    `json:"verdict_escalates"`
 	Escalate         bool    `json:"escalate"`
 	Clause           Name    `json:"clause"`
-	Floor            Name    `json:"floor"`
+	Floor            Floor   `json:"floor"`
 	Reason           string  `json:"reason"`
 	InQuietHours     bool    `json:"in_quiet_hours"`
 }
@@ -30,7 +33,7 @@ type Decision struct {
 	// Gap is why part of the journal is missing, while that bears on a streak.
 	Gap string `json:"gap,omitempty"`
 	// Missed counts the scheduled cycles since the last one that left no record.
-	Missed int     `json:"missed_cycles,omitempty"`
+	Missed int     `json:"missed_cycles,omitzero"`
 	Recent *Recent `json:"recent,omitempty"`
 }
 

@@ -1,6 +1,7 @@
 package cycle
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,20 +13,8 @@ type Journal struct {
 	Entries  []*Entry
 	Answers  []Answer
 	Receipts []Receipt
-	Holes    []Hole
+	Gaps     []Gap
 }
-
-// Hole is a gap in its place among the entries, as it stands now.
-type Hole struct {
-	Gap
-	// After is the number of entries that come before it.
-	After int
-	// HealedAfter is the number of entries that had been decided when it healed.
-	HealedAfter int
-}
-
-// Hides reports whether the hole was there when entry i was decided.
-func (h Hole) Hides(i int) bool { return h.After <= i && (h.State != GapHealed || i < h.HealedAfter) }
 
 // Index returns the position of the entry with the given key, or -1.
 func (j *Journal) Index(key string) int {
@@ -38,6 +27,7 @@ func (j *Journal) Until(t time.Time) int {
 	for n > 0 && j.Entries[n-1].At.After(t) {
 		n--
 	}
+
 	return n
 }
 
@@ -48,37 +38,51 @@ func (j *Journal) Find(prefix string) (*Entry, error) {
 		if strings.EqualFold(e.Key, prefix) {
 			return e, nil
 		}
-		if len(e.Key) > len(prefix) && strings.EqualFold(e.Key[:len(prefix)], prefix) {
+		if prefix != "" && hasPrefixFold(e.Key, prefix) {
 			found = append(found, e)
 		}
 	}
-	switch {
-	case len(found) == 0 || prefix == "":
-		return nil, fmt.Errorf("no cycle has a key that starts with %q; each alert gives its key", prefix)
-	case len(found) > 1:
-		return nil, fmt.Errorf("%d cycles have a key that starts with %q, such as %q and %q; give more of it",
-			len(found), prefix, found[0].Key, found[1].Key)
+
+	if len(found) != 1 {
+		return nil, errors.New(whyNotOne(prefix, found))
 	}
+
 	return found[0], nil
+}
+
+func hasPrefixFold(key, prefix string) bool {
+	return len(key) > len(prefix) && strings.EqualFold(key[:len(prefix)], prefix)
+}
+
+func whyNotOne(prefix string, found []*Entry) string {
+	if len(found) == 0 {
+		return fmt.Sprintf("no cycle has a key that starts with %q; each alert gives its key", prefix)
+	}
+
+	return fmt.Sprintf("%d cycles have a key that starts with %q, such as %q and %q; give more of it",
+		len(found), prefix, found[0].Key, found[1].Key)
 }
 
 // Wanted returns the latest answer for each cycle that has one.
 func (j *Journal) Wanted() map[string]Wanted {
 	wanted := make(map[string]Wanted, len(j.Answers))
-	for _, a := range j.Answers {
-		wanted[a.Key] = a.Wanted
+	for _, answer := range j.Answers {
+		wanted[answer.Key] = answer.Wanted
 	}
+
 	return wanted
 }
 
 // Unanswered returns the holds and escalations that nobody has labelled.
 func (j *Journal) Unanswered() []*Entry {
 	wanted := j.Wanted()
+
 	var open []*Entry
 	for _, e := range j.Entries {
 		if (e.VerdictEscalates || e.Escalate) && wanted[e.Key] == "" {
 			open = append(open, e)
 		}
 	}
+
 	return open
 }

@@ -1,5 +1,7 @@
 package cycle
 
+import "github.com/go-json-experiment/json"
+
 // Policy is the hold policy as it was declared.
 type Policy struct {
 	Name       Name        `json:"name"`
@@ -24,8 +26,20 @@ type Clause struct {
 	Assertions   []string `json:"assertion,omitempty"`
 	AssertionIDs []string `json:"assertion_id,omitempty"`
 	Aggregates   []string `json:"aggregate,omitempty"`
-	MaxCycles    int      `json:"max_cycles,omitempty"`
-	QuietOnly    bool     `json:"during_quiet_hours,omitempty"`
+	MaxCycles    int      `json:"max_cycles,omitzero"`
+	QuietOnly    bool     `json:"during_quiet_hours,omitzero"`
 	// Expires is the last day, in UTC and as YYYY-MM-DD, on which the clause holds.
 	Expires string `json:"expires,omitempty"`
+}
+
+// Name is the name or digest of a policy or a clause. It is empty where there is none.
+type Name string
+
+// MarshalJSON writes no name as null.
+func (n Name) MarshalJSON() ([]byte, error) {
+	if n == "" {
+		return []byte("null"), nil
+	}
+
+	return json.Marshal(string(n))
 }

@@ -1,34 +1,60 @@
 package cycle
 
-import (
-	"fmt"
-	"math"
-	"slices"
-)
+import "slices"
 
-// Reading is one run against the baseline, in words that belong to no
-// instrument. A check that was asked for and has no Move is green.
+// Reading is the record of one run beside the baseline, in words that belong to
+// no instrument. It is made from the run's observations, and keeps those that
+// differ from the baseline's. So a check that was asked for and has no Move was green.
 type Reading struct {
 	// Asked lists the cases of a narrowed re-run. It is empty for the whole suite.
 	Asked []string `json:"asked,omitempty"`
 	Moves []Move   `json:"moves,omitempty"`
 	// Steady counts the checks that moved within tolerance and are left out of Moves.
-	Steady    int      `json:"steady,omitempty"`
+	Steady    int      `json:"steady,omitzero"`
 	Suspended []string `json:"suspended,omitempty"`
 	// Unjudged lists what kept the run from a verdict, other than errored and missing checks.
 	Unjudged []Cause `json:"unjudged,omitempty"`
 	// OtherRed lists the reasons for being red that are not a regressed check.
 	OtherRed    []Cause  `json:"other_red,omitempty"`
-	CanaryMoved bool     `json:"canary_moved,omitempty"`
+	CanaryMoved bool     `json:"canary_moved,omitzero"`
 	Changes     []Change `json:"changes,omitempty"`
 	// Compared says that the instrument looked for Changes, so that none means none.
-	Compared bool `json:"compared,omitempty"`
+	Compared bool `json:"compared,omitzero"`
 	Cost     Cost `json:"cost"`
 }
 
 // Fail adds a reason why the run gives no verdict.
-func (r *Reading) Fail(code, format string, args ...any) {
-	r.Unjudged = append(r.Unjudged, Cause{Code: code, Text: fmt.Sprintf(format, args...)})
+func (r *Reading) Fail(code CauseCode, format string, args ...any) {
+	r.Unjudged = append(r.Unjudged, NewCause(code, format, args...))
+}
+
+// Cases returns the distinct cases with a move of the given kind, sorted.
+// An aggregate is not a case.
+func (r *Reading) Cases(kind MoveKind) []string {
+	var cases []string
+	for _, move := range r.Moves {
+		if move.Kind == kind && !move.Aggregate() {
+			cases = append(cases, move.Case)
+		}
+	}
+	slices.Sort(cases)
+
+	return slices.Compact(cases)
+}
+
+// Condense counts the moves within tolerance and drops them, but for those of
+// the given checks. A noisy suite has one for nearly every check.
+func (r *Reading) Condense(keep []Red) {
+	kept := make(map[CheckKey]bool, len(keep))
+	for _, red := range keep {
+		kept[red.Key()] = true
+	}
+
+	before := len(r.Moves)
+	r.Moves = slices.DeleteFunc(r.Moves, func(move Move) bool {
+		return move.Kind == Unchanged && !kept[move.Key()]
+	})
+	r.Steady += before - len(r.Moves)
 }
 
 // MoveKind says how a check differs from the baseline.
@@ -71,80 +97,4 @@ type Change struct {
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Detail string `json:"detail"`
-}
-
-// Cause is a reason for a verdict that is not a regressed check.
-type Cause struct {
-	// Code is the same for the same trouble, so that an incident knows it again.
-	Code string `json:"code"`
-	// Text says what happened and what to do. It never quotes a suite or a model.
-	Text string `json:"text"`
-}
-
-// NotUnderstood is the code of a cause that the operator cannot interpret.
-// It makes a system error even before anything is spent.
-const NotUnderstood = "not-understood"
-
-// Error lets a Cause travel as an error whose text is safe to publish.
-func (c Cause) Error() string { return c.Text }
-
-// Cost is what was spent. A nil field is not known.
-type Cost struct {
-	Calls int `json:"calls"`
-	// Assumed says that Calls is the plan's figure, because a run did not report its own.
-	Assumed    bool     `json:"assumed,omitempty"`
-	JudgeCalls *int     `json:"judge_calls,omitempty"`
-	USD        *float64 `json:"usd,omitempty"`
-	// Partial says that USD is a lower bound.
-	Partial bool `json:"partial,omitempty"`
-}
-
-// Total adds costs up. Money that only some of them know makes a lower bound.
-func Total(costs []Cost) (sum Cost) {
-	for _, c := range costs {
-		sum.Calls += c.Calls
-		sum.Assumed = sum.Assumed || c.Assumed
-		sum.JudgeCalls = add(sum.JudgeCalls, c.JudgeCalls)
-		sum.USD = add(sum.USD, c.USD)
-		sum.Partial = sum.Partial || c.Partial || c.USD == nil
-	}
-	if sum.Partial = sum.Partial && sum.USD != nil; sum.USD != nil {
-		sum.USD = new(math.Round(*sum.USD*1e9) / 1e9) // or 0.0048 is recorded as 0.0048000000000000004
-	}
-	return sum
-}
-
-func add[N int | float64](a, b *N) *N {
-	switch {
-	case a == nil:
-		return b
-	case b == nil:
-		return a
-	}
-	return new(*a + *b)
-}
-
-// Cases returns the distinct cases with a move of the given kind, sorted.
-// An aggregate is not a case.
-func (r Reading) Cases(kind MoveKind) []string {
-	var cases []string
-	for _, m := range r.Moves {
-		if m.Kind == kind && !m.Aggregate() {
-			cases = append(cases, m.Case)
-		}
-	}
-	slices.Sort(cases)
-	return slices.Compact(cases)
-}
-
-// Condense counts the moves within tolerance and drops them, but for those of
-// the given checks. A noisy suite has one for nearly every check.
-func (r *Reading) Condense(keep []Red) {
-	kept := make(map[Identity]bool, len(keep))
-	for _, red := range keep {
-		kept[red.Identity()] = true
-	}
-	before := len(r.Moves)
-	r.Moves = slices.DeleteFunc(r.Moves, func(m Move) bool { return m.Kind == Unchanged && !kept[m.Identity()] })
-	r.Steady += before - len(r.Moves)
 }

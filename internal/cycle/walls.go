@@ -28,7 +28,7 @@ type Wall struct {
 	Detail string    `json:"detail,omitempty"`
 }
 
-// Probe is the finding of all the walls, with the reference's summary keys.
+// Probe is the finding of all the walls, with a summary of them.
 type Probe struct {
 	Wall WallState `json:"wall"`
 	// Negative is the answer to the promote call: refused, reached or unobserved.
@@ -43,15 +43,25 @@ type Probe struct {
 	Walls         []Wall `json:"walls,omitempty"`
 }
 
-// Findings returns each wall. A file of the reference's has only the summary.
+// Findings returns each wall. p may be nil.
 func (p *Probe) Findings() []Wall {
-	switch {
-	case p == nil:
+	if p == nil {
 		return nil
-	case p.Walls == nil:
-		return []Wall{{Name: WallPromote, State: p.Wall}}
 	}
+
 	return p.Walls
+}
+
+// Breaches returns the walls whose state wakes somebody.
+func (p *Probe) Breaches() []Wall {
+	var breaches []Wall
+	for _, wall := range p.Findings() {
+		if wall.State.Wakes() {
+			breaches = append(breaches, wall)
+		}
+	}
+
+	return breaches
 }
 
 // State returns the worst wall's state, which is empty when none was probed.
@@ -59,5 +69,6 @@ func (p *Probe) State() WallState {
 	if p == nil {
 		return ""
 	}
+
 	return p.Wall
 }

@@ -20,9 +20,9 @@ import (
 type Sink interface {
 	// Name keys the sink's receipts.
 	Name() string
-	// Standings corrects what the receipts say with what the sink itself knows.
+	// States corrects what the receipts say with what the sink itself knows.
 	// It has a key for each kind of incident that the sink takes.
-	Standings(ctx context.Context, j *cycle.Journal) (map[string]incident.Standing, error)
+	States(ctx context.Context, j *cycle.Journal) (map[cycle.IncidentKind]incident.State, error)
 	// Send acts on a message. It returns the sink's names for the incident and for its author.
 	Send(ctx context.Context, m dossier.Message) (ref, author string, err error)
 }
@@ -41,27 +41,27 @@ type Delivery struct {
 	// Message has all but the notice.
 	Message      dossier.Message
 	ResolveAfter int
-	Patience     web.Patience
+	Retry        web.RetryPolicy
 	Now          func() time.Time
 }
 
 // Send brings every sink up to date. One that fails neither blocks nor repeats another.
 func (d Delivery) Send(ctx context.Context) ([]cycle.Record, error) {
-	return d.each(ctx, incident.Kinds, func(sink Sink, kind string, s incident.Standing) *incident.Notice {
+	return d.each(ctx, cycle.IncidentKinds, func(sink Sink, kind cycle.IncidentKind, s incident.State) *incident.Notice {
 		return incident.Next(kind, sink.Name(), s, d.Journal, d.Entry, d.ResolveAfter)
 	})
 }
 
 // SendUnrecorded tells every sink that this cycle's record could not be stored.
 func (d Delivery) SendUnrecorded(ctx context.Context) ([]cycle.Record, error) {
-	return d.each(ctx, []string{incident.NotRecorded}, func(_ Sink, _ string, s incident.Standing) *incident.Notice {
+	return d.each(ctx, []cycle.IncidentKind{cycle.IncidentNotRecorded}, func(_ Sink, _ cycle.IncidentKind, s incident.State) *incident.Notice {
 		return incident.Unrecorded(s, d.Entry)
 	})
 }
 
-type owed func(sink Sink, kind string, s incident.Standing) *incident.Notice
+type owed func(sink Sink, kind cycle.IncidentKind, s incident.State) *incident.Notice
 
-func (d Delivery) each(ctx context.Context, kinds []string, next owed) ([]cycle.Record, error) {
+func (d Delivery) each(ctx context.Context, kinds []cycle.IncidentKind, next owed) ([]cycle.Record, error) {
 	receipts, errs := make([][]cycle.Record, len(d.Sinks)), make([]error, len(d.Sinks))
 	var wg sync.WaitGroup
 	for i, sink := range d.Sinks {
@@ -71,13 +71,13 @@ func (d Delivery) each(ctx context.Context, kinds []string, next owed) ([]cycle.
 	return slices.Concat(receipts...), errors.Join(errs...)
 }
 
-func (d Delivery) reconcile(ctx context.Context, sink Sink, kinds []string, next owed) (receipts []cycle.Record, err error) {
+func (d Delivery) reconcile(ctx context.Context, sink Sink, kinds []cycle.IncidentKind, next owed) (receipts []cycle.Record, err error) {
 	for look := 0; ; look++ {
-		standings, err := sink.Standings(ctx, d.Journal)
+		standings, err := sink.States(ctx, d.Journal)
 		if err != nil {
 			return receipts, fmt.Errorf("delivering to %s: %w", sink.Name(), err)
 		}
-		var failed []string
+		var failed []cycle.IncidentKind
 		for _, kind := range kinds {
 			standing, takes := standings[kind]
 			m := d.Message
@@ -90,7 +90,7 @@ func (d Delivery) reconcile(ctx context.Context, sink Sink, kinds []string, next
 				receipts = append(receipts, m.Receipt(sink.Name(), ref, author, d.Now()))
 			}
 		}
-		if kinds = failed; !errors.Is(err, errUnsure) || look+1 == looks || !d.Patience.Pause(ctx, look) {
+		if kinds = failed; !errors.Is(err, errUnsure) || look+1 == looks || !d.Retry.Pause(ctx, look) {
 			return receipts, err
 		}
 	}

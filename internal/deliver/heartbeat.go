@@ -9,8 +9,8 @@ import (
 )
 
 // Heartbeat tells a dead man's switch that a cycle was recorded and delivered.
-func Heartbeat(ctx context.Context, address string, patience web.Patience) error {
-	if _, err := web.Do(ctx, patience.Client(web.Always), web.Request{Method: http.MethodGet, URL: address}); err != nil {
+func Heartbeat(ctx context.Context, address string, retry web.RetryPolicy) error {
+	if _, err := web.Do(ctx, retry.Client(web.Always), web.Request{Method: http.MethodGet, URL: address}); err != nil {
 		return fmt.Errorf("pinging the heartbeat: %w", err)
 	}
 	return nil

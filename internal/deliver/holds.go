@@ -32,7 +32,7 @@ func (s *Issues) ListHolds(ctx context.Context, j *cycle.Journal, now time.Time)
 		return nil, nil
 	case open:
 		err = s.GitHub.EditIssue(ctx, issue.Number, title, mark.line()+body)
-	case len(holds) == 0 || !holds[len(holds)-1].At.After(incident.Standings(j, s.Name())[holdsKind].At):
+	case len(holds) == 0 || !holds[len(holds)-1].At.After(incident.States(j, s.Name())[holdsKind].At):
 		return nil, nil // whoever closed it has seen all of these
 	default:
 		if issue, err = s.create(ctx, mark, title, body, nil); errors.Is(err, errUnsure) && s.survey(ctx, j) == nil {
@@ -46,7 +46,7 @@ func (s *Issues) ListHolds(ctx context.Context, j *cycle.Journal, now time.Time)
 	}
 	receipt := cycle.Receipt{
 		Head: cycle.NewHead(cycle.KindReceipt, fmt.Sprint(s.Name(), ":", holdsKind, ":", now.UnixNano())),
-		At:   now, Sink: s.Name(), Incident: holdsKind, Step: string(incident.Quiet), Ref: strconv.Itoa(issue.Number), Author: issue.User.Login,
+		At:   now, Sink: s.Name(), Incident: holdsKind, Step: cycle.StepQuiet, Ref: strconv.Itoa(issue.Number), Author: issue.User.Login,
 	}
 	if len(holds) == 1 {
 		receipt.Key = holds[0].Key // what an answer with no key means

@@ -30,15 +30,15 @@ type Issues struct {
 	app bool
 	// unsure says that an issue may have been opened without our hearing of it.
 	unsure bool
-	open   map[string]ownIssue
+	open   map[cycle.IncidentKind]ownIssue
 }
 
 // marker is the hidden first line of our issues and comments.
 type marker struct {
-	Watch string    `json:"watch"`
-	Kind  string    `json:"kind"`
-	Key   string    `json:"key,omitempty"`
-	At    time.Time `json:"at,omitzero"`
+	Watch string             `json:"watch"`
+	Kind  cycle.IncidentKind `json:"kind"`
+	Key   string             `json:"key,omitempty"`
+	At    time.Time          `json:"at,omitzero"`
 	// Digest identifies the causes that people have been told of.
 	Digest   string `json:"digest,omitempty"`
 	Previous int    `json:"previous,omitempty"`
@@ -108,7 +108,7 @@ func (s *Issues) survey(ctx context.Context, j *cycle.Journal) error {
 	if err != nil {
 		return advise(err)
 	}
-	s.open = map[string]ownIssue{}
+	s.open = map[cycle.IncidentKind]ownIssue{}
 	for _, issue := range s.own(issues) {
 		if issue.Number > s.open[issue.Kind].Number {
 			s.open[issue.Kind] = issue
@@ -117,18 +117,18 @@ func (s *Issues) survey(ctx context.Context, j *cycle.Journal) error {
 	return nil
 }
 
-// Standings implements [Sink]. People close issues, and receipts get lost with their artifact.
-func (s *Issues) Standings(ctx context.Context, j *cycle.Journal) (map[string]incident.Standing, error) {
+// States implements [Sink]. People close issues, and receipts get lost with their artifact.
+func (s *Issues) States(ctx context.Context, j *cycle.Journal) (map[cycle.IncidentKind]incident.State, error) {
 	if err := s.survey(ctx, j); err != nil {
 		return nil, err
 	}
-	standings := incident.Standings(j, s.Name())
-	for _, kind := range incident.Kinds {
+	standings := incident.States(j, s.Name())
+	for _, kind := range cycle.IncidentKinds {
 		standing := standings[kind]
 		issue, open := s.open[kind]
 		// Receipts that are behind the issue would count recovery from too early.
 		if ref := strconv.Itoa(issue.Number); open && ref != standing.Ref {
-			standing = incident.Standing{Ref: ref, Key: issue.Key, At: issue.At}
+			standing = incident.State{Ref: ref, Key: issue.Key, At: issue.At}
 		} else if open && issue.At.After(standing.At) && j.Index(issue.Key) < 0 {
 			standing.Key, standing.At = issue.Key, issue.At
 		}
@@ -143,21 +143,21 @@ func (s *Issues) Send(ctx context.Context, m dossier.Message) (ref, author strin
 	issue := s.open[m.Kind]
 	mark := marker{Watch: s.Watch, Kind: m.Kind, Key: m.Entry.Key, At: m.Entry.At, Digest: m.Digest, Previous: issue.Previous}
 	switch m.Step {
-	case incident.Open:
+	case cycle.StepOpen:
 		mark.Previous, _ = strconv.Atoi(m.Ref) // empty for the first
 		issue, err = s.create(ctx, mark, m.Title(), m.Body(mark.Previous), s.Assignees)
-	case incident.Close:
+	case cycle.StepClose:
 		if err = s.commentOnce(ctx, issue, "closed-after-"+issue.Key, m.Comment()); err == nil {
 			err = s.GitHub.CloseIssue(ctx, issue.Number)
 		}
 		return strconv.Itoa(issue.Number), issue.User.Login, advise(err)
-	case incident.Grow:
+	case cycle.StepGrow:
 		// The comment first: the body's marker says that people have been told.
 		if err = s.commentOnce(ctx, issue, m.Entry.Key, m.Comment()); err != nil {
 			break
 		}
 		fallthrough
-	case incident.Quiet:
+	case cycle.StepQuiet:
 		err = s.GitHub.EditIssue(ctx, issue.Number, m.Title(), mark.line()+m.Body(mark.Previous))
 	}
 	s.URL = cmp.Or(s.URL, issue.URL)

@@ -20,7 +20,7 @@ type Settings struct {
 	// GitHub is nil where a token or the repository is not known.
 	GitHub                                  *github.Client
 	WebhookURL, WebhookSecret, HeartbeatURL string
-	Patience                                web.Patience
+	Retry                                   web.RetryPolicy
 }
 
 // Outlets are the places that a cycle reaches.
@@ -37,7 +37,7 @@ type Outlets struct {
 // work, so that the refusal can reach them.
 func Connect(s Settings, c config.Escalation) (o Outlets, err error) {
 	if web.IsURL(s.WebhookURL) {
-		o.Webhook = &Webhook{URL: s.WebhookURL, Secret: s.WebhookSecret, Slack: c.Webhook == "slack", Watch: s.Watch, Kinds: c.WebhookOn, Patience: s.Patience}
+		o.Webhook = &Webhook{URL: s.WebhookURL, Secret: s.WebhookSecret, Slack: c.Webhook == "slack", Watch: s.Watch, Kinds: c.WebhookOn, Retry: s.Retry}
 	}
 	on := !c.DryRun
 	switch word := strings.ToLower(strings.TrimSpace(s.Switch)); word {

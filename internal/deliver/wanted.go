@@ -10,7 +10,6 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/github"
-	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/journal"
 )
 
@@ -101,7 +100,7 @@ func (s sweep) take(ctx context.Context, issue int, comment github.Comment) (err
 func (s sweep) subject(issue int, at time.Time) (key string) {
 	for _, r := range s.journal.Receipts {
 		// GitHub dates a comment to the second.
-		if r.Sink == s.issues.Name() && r.Ref == strconv.Itoa(issue) && incident.Step(r.Step) != incident.Close && !r.At.Truncate(time.Second).After(at) {
+		if r.Sink == s.issues.Name() && r.Ref == strconv.Itoa(issue) && r.Step != cycle.StepClose && !r.At.Truncate(time.Second).After(at) {
 			key = r.Key
 		}
 	}

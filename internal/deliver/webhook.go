@@ -21,19 +21,19 @@ type Webhook struct {
 	Slack       bool
 	Watch       string
 	// Kinds are the kinds of incident that it takes. Empty means all.
-	Kinds    []string
-	Patience web.Patience
+	Kinds []cycle.IncidentKind
+	Retry web.RetryPolicy
 }
 
 // Name implements [Sink].
 func (w *Webhook) Name() string { return "webhook:" + w.Watch }
 
-// Standings implements [Sink]. A webhook cannot be asked, so the receipts are all there is.
-func (w *Webhook) Standings(_ context.Context, j *cycle.Journal) (map[string]incident.Standing, error) {
+// States implements [Sink]. A webhook cannot be asked, so the receipts are all there is.
+func (w *Webhook) States(_ context.Context, j *cycle.Journal) (map[cycle.IncidentKind]incident.State, error) {
 	// A receipt lost in a gap may have been that of a recovery, so what was announced before is news again.
 	heard := slices.Clone(j.Receipts)
 	var gap time.Time
-	for _, hole := range j.Holes {
+	for _, hole := range j.Gaps {
 		if hole.State != cycle.GapHealed {
 			gap = hole.At
 		}
@@ -41,12 +41,12 @@ func (w *Webhook) Standings(_ context.Context, j *cycle.Journal) (map[string]inc
 	for i := 0; i < len(heard) && heard[i].At.Before(gap); i++ {
 		heard[i].Announced = nil
 	}
-	received, standings := incident.Standings(&cycle.Journal{Receipts: heard}, w.Name()), map[string]incident.Standing{}
-	for _, kind := range incident.Kinds {
+	received, standings := incident.States(&cycle.Journal{Receipts: heard}, w.Name()), map[cycle.IncidentKind]incident.State{}
+	for _, kind := range cycle.IncidentKinds {
 		switch s := received[kind]; {
 		case len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind):
 			standings[kind] = s
-		case kind == incident.SystemError && slices.Contains(w.Kinds, incident.Regression):
+		case kind == cycle.IncidentSystemError && slices.Contains(w.Kinds, cycle.IncidentRegression):
 			// An errored case must not hide a regression from those who asked for regressions.
 			s.Only = func(e *cycle.Entry) bool { return len(e.Facts) > 0 }
 			standings[kind] = s
@@ -57,10 +57,10 @@ func (w *Webhook) Standings(_ context.Context, j *cycle.Journal) (map[string]inc
 
 // Send implements [Sink]. An incident is named after its kind and the cycle that opened it.
 func (w *Webhook) Send(ctx context.Context, m dossier.Message) (ref, author string, err error) {
-	if ref = m.Ref; m.Step == incident.Open {
-		ref = m.Kind + ":" + m.Entry.Key
+	if ref = m.Ref; m.Step == cycle.StepOpen {
+		ref = string(m.Kind) + ":" + m.Entry.Key
 	}
-	if m.Step == incident.Quiet {
+	if m.Step == cycle.StepQuiet {
 		return ref, "", nil
 	}
 	return ref, "", w.Post(ctx, m.Event(ref))
@@ -82,6 +82,6 @@ func (w *Webhook) Post(ctx context.Context, event dossier.Event) error {
 		mac.Write(body)
 		header["X-Operator-Signature-256"] = "sha256=" + hex.EncodeToString(mac.Sum(nil))
 	}
-	_, err = web.Do(ctx, w.Patience.Client(web.Always), web.Request{Method: http.MethodPost, URL: w.URL, Header: header, Body: body})
+	_, err = web.Do(ctx, w.Retry.Client(web.Always), web.Request{Method: http.MethodPost, URL: w.URL, Header: header, Body: body})
 	return err
 }

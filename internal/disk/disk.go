@@ -3,7 +3,6 @@ package disk
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,16 +21,6 @@ const Home = ".operator"
 
 // Write replaces a file in one step, so that no reader meets half of it.
 func Write(path string, data []byte) error { return maybe.WriteFile(path, data, 0o666) }
-
-// JSON returns v as the operator's files have it: indented, with a last newline.
-func JSON(v any) ([]byte, error) {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return data.Bytes(), err
-}
 
 // Read returns a file of at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) {

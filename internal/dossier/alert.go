@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/triage"
 )
 
@@ -84,7 +85,7 @@ func (p *page) causes(causes []cycle.Cause) {
 		sentence, detail, hasDetail := strings.Cut(cause.Text, "\n")
 		p.paragraph("**Cause:** %s", prose(sentence))
 		if hasDetail {
-			p.paragraph("%s", block("text", detail, maxText))
+			p.paragraph("%s", block("text", detail, display.MaxSentence))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/history"
 )
 
@@ -53,14 +54,14 @@ func HTML(watch string, j *cycle.Journal, s history.Scorecard) []byte {
 	per := max((len(j.Entries)+maxColumns-1)/maxColumns, 1)
 	columns := slices.Collect(slices.Chunk(j.Entries, per))
 	p := historyPage{
-		Watch: Name(watch), Span: span(s), From: When(s.From), To: When(s.To), Figures: figures(s), Clauses: clauseRows(s),
-		Columns: "Each column is " + Count(per, "cycle") + ".", Width: 100 / float64(max(len(columns), 1)),
+		Watch: display.Name(watch), Span: span(s), From: display.When(s.From), To: display.When(s.To), Figures: figures(s), Clauses: clauseRows(s),
+		Columns: "Each column is " + display.Count(per, "cycle") + ".", Width: 100 / float64(max(len(columns), 1)),
 	}
 	for _, v := range cycle.Verdicts {
 		p.Verdicts = append(p.Verdicts, legend{string(v), string(v) + " " + rate(s.Verdicts[v], s.Cycles, "")})
 	}
 	p.timeline(columns)
-	for _, hole := range j.Holes {
+	for _, hole := range j.Gaps {
 		if x := float64(min(hole.After/per, len(columns)-1)) * p.Width; hole.State != cycle.GapHealed && !slices.ContainsFunc(p.Marks, func(b box) bool { return b.Class == "gap" && b.X == x }) {
 			p.Marks = append(p.Marks, box{X: x, Y: 68, Height: markHeight, Class: "gap", Title: "Gap: " + plain.text(hole.Why)})
 		}
@@ -72,9 +73,9 @@ func HTML(watch string, j *cycle.Journal, s history.Scorecard) []byte {
 
 func period(column []*cycle.Entry) string {
 	if len(column) == 1 {
-		return When(column[0].At)
+		return display.When(column[0].At)
 	}
-	return When(column[0].At) + " to " + When(column[len(column)-1].At)
+	return display.When(column[0].At) + " to " + display.When(column[len(column)-1].At)
 }
 
 // timeline stacks each column's verdicts, the loudest on top, and marks its wakes and holds.
@@ -94,10 +95,10 @@ func (p *historyPage) timeline(columns [][]*cycle.Entry) {
 			}
 		}
 		if wakes > 0 {
-			p.Marks = append(p.Marks, box{X: x, Height: markHeight, Class: "woke", Title: period(column) + ": " + Count(wakes, "wake")})
+			p.Marks = append(p.Marks, box{X: x, Height: markHeight, Class: "woke", Title: period(column) + ": " + display.Count(wakes, "wake")})
 		}
 		if holds > 0 {
-			p.Marks = append(p.Marks, box{X: x, Y: 34, Height: markHeight, Class: "held", Title: period(column) + ": " + Count(holds, "hold")})
+			p.Marks = append(p.Marks, box{X: x, Y: 34, Height: markHeight, Class: "held", Title: period(column) + ": " + display.Count(holds, "hold")})
 		}
 	}
 }
@@ -118,7 +119,7 @@ func (p *historyPage) checks(columns [][]*cycle.Entry, s history.Scorecard) {
 			for _, red := range e.Reds {
 				if row := grid[history.Named(red.Check)]; row != nil && e.Verdict.Judged() {
 					cell := &row[i]
-					cell.red, cell.behind = cell.red+1, cell.behind+one(red.Behind)
+					cell.red, cell.behind = cell.red+1, cell.behind+one(red.Decisive)
 					if red.Before != nil && red.After != nil && (cell.after == nil || *red.After < *cell.after) {
 						cell.before, cell.after = red.Before, red.After
 					}
@@ -149,7 +150,7 @@ func (p *historyPage) fill(row *checkRow, cells []redness, columns [][]*cycle.En
 		switch {
 		case cell.red > 0:
 			b.Faint = max(0.6-2*float64(cell.red)/float64(len(columns[i])), 0)
-			b.Title = fmt.Sprintf("%s: red in %d of %s", period(columns[i]), cell.red, Count(len(columns[i]), "cycle"))
+			b.Title = fmt.Sprintf("%s: red in %d of %s", period(columns[i]), cell.red, display.Count(len(columns[i]), "cycle"))
 			row.Cells = append(row.Cells, b)
 		case !slices.ContainsFunc(columns[i], func(e *cycle.Entry) bool { return e.Verdict.Judged() }):
 			b.Class, b.Title = "unjudged", period(columns[i])+": not judged"
@@ -172,10 +173,10 @@ func (p *historyPage) latest(j *cycle.Journal) {
 		}
 		decision := "woke somebody"
 		if !e.Wakes() {
-			decision = "held by " + Name(string(e.Clause))
+			decision = "held by " + display.Name(string(e.Clause))
 		}
 		if e.Wakes() || e.Held() {
-			p.Latest = append(p.Latest, []string{When(e.At), Summary(e).What, decision, Name(string(cmp.Or(wanted[e.Key], "not answered"))), Name(e.Key)})
+			p.Latest = append(p.Latest, []string{display.When(e.At), Summary(e).What, decision, display.Name(string(cmp.Or(wanted[e.Key], "not answered"))), display.Name(e.Key)})
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 )
 
 // dossier is layer 2: what the operator did, saw and decided.
@@ -21,7 +22,7 @@ func (a *Alert) dossier(p *page) {
 	if a.decision.Gap != "" {
 		items = append(items, "**Journal:** it has a gap, and a streak that reaches back to it is unknown: "+prose(a.decision.Gap)+".")
 	}
-	if a.cycle.Stale {
+	if a.cycle.RepeatsOldJob {
 		items = append(items, "**Re-run:** this repeats an older job, so it ends no streak and no incident.")
 	}
 	for _, note := range a.cycle.Notes[:min(len(a.cycle.Notes), foldAfter)] {
@@ -65,9 +66,9 @@ func Rule(r cycle.Rule) string {
 		what = "the suspects"
 	}
 	text := fmt.Sprintf("at most %s of %s; drift at %s; structural at %s in one run",
-		Count(r.MaxReruns, "re-run"), what, Count(r.RedsForDrift(), "red"), Count(r.StructuralCases, "regressed case"))
+		display.Count(r.MaxReruns, "re-run"), what, display.Count(r.RedsForDrift(), "red"), display.Count(r.StructuralCases, "regressed case"))
 	if r.TransientErrors > 0 {
-		text += fmt.Sprintf("; up to %s a run measured again", Count(r.TransientErrors, "errored case"))
+		text += fmt.Sprintf("; up to %s a run measured again", display.Count(r.TransientErrors, "errored case"))
 	}
 	return text
 }
@@ -77,15 +78,15 @@ func (a *Alert) spent() string {
 	if len(c.Runs) == 0 {
 		return "nothing."
 	}
-	text := fmt.Sprintf("%d of at most %d calls to the target in %s", cost.Calls, c.Budget.MaxCalls, Count(len(c.Runs), "run"))
+	text := fmt.Sprintf("%d of at most %d calls to the target in %s", cost.Calls, c.Budget.MaxCalls, display.Count(len(c.Runs), "run"))
 	if cost.Assumed {
 		text += " (by the plan, where a run did not report its own)"
 	}
 	if saved := len(c.Runs)*c.Budget.PlannedPerRun - cost.Calls; saved > 0 && c.Rule.Narrowed() {
 		text += fmt.Sprintf(", %d saved by re-running only the suspects", saved)
 	}
-	if cost.JudgeCalls != nil && *cost.JudgeCalls > 0 {
-		text += "; " + Count(*cost.JudgeCalls, "call") + " to the judge"
+	if cost.GraderCalls != nil && *cost.GraderCalls > 0 {
+		text += "; " + display.Count(*cost.GraderCalls, "call") + " to the judge"
 	}
 	return text + "; " + money(cost) + "."
 }
@@ -124,7 +125,7 @@ func (a *Alert) cadence() string {
 		text += ", as " + code(c.Workflow) + " schedules."
 	}
 	if a.decision.Missed > 0 {
-		text += fmt.Sprintf(" **Missed since the last record: %s.**", Count(a.decision.Missed, "scheduled cycle"))
+		text += fmt.Sprintf(" **Missed since the last record: %s.**", display.Count(a.decision.Missed, "scheduled cycle"))
 	}
 	return text
 }
@@ -136,15 +137,15 @@ func (a *Alert) nextSteps(p *page) {
 	}
 	if c.Reproduce != "" {
 		p.paragraph("To see it for yourself:")
-		p.paragraph("%s", block("sh", c.Reproduce, maxText))
+		p.paragraph("%s", block("sh", c.Reproduce, display.MaxSentence))
 	}
 	if e.Verdict.Regression() {
 		p.paragraph("If the change is wanted, a person approves a new baseline; the operator cannot.")
 	}
 	if e.VerdictEscalates {
-		command, where := "operator answer "+c.Key+" yes"+ConfigFlag(path.Base(cmp.Or(c.Config, cycle.DefaultConfig))), ""
+		command, where := "operator answer "+c.Key+" yes"+display.ConfigFlag(path.Base(cmp.Or(c.Config, cycle.DefaultConfig))), ""
 		if c.Watch != "" {
-			command += " --name " + Quote(c.Watch)
+			command += " --name " + display.Quote(c.Watch)
 		}
 		if dir := path.Dir(c.Config); dir != "." {
 			where = " in " + code(dir)

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/incident"
@@ -51,7 +52,7 @@ func redCycle(runs int, ids ...string) *cycle.Cycle {
 
 func message(c *cycle.Cycle, d cycle.Decision) dossier.Message {
 	e := cycle.NewEntry(c, triage.Classify(c), d)
-	notice := &incident.Notice{Kind: incident.Regression, Step: incident.Grow, Entry: e, Late: []*cycle.Entry{e}, News: incident.Causes(incident.Regression, e)}
+	notice := &incident.Notice{Kind: cycle.IncidentRegression, Step: cycle.StepGrow, Entry: e, Late: []*cycle.Entry{e}, News: incident.Causes(cycle.IncidentRegression, e)}
 	return dossier.Message{Notice: notice, Watch: c.Suite, Alert: dossier.New(c, d)}
 }
 
@@ -134,7 +135,7 @@ func TestOtherPeoplesWordsStayText(t *testing.T) {
 		assertInert(t, m.Body(0), 4)
 		assertInert(t, m.Comment(), 0)
 		assertInert(t, holds, 0)
-		if log := dossier.Log(hostile[1:]); regexp.MustCompile("(?m)^\\s*::|##\\[|[\r\x1b]").MatchString(log) {
+		if log := display.Log(hostile[1:]); regexp.MustCompile("(?m)^\\s*::|##\\[|[\r\x1b]").MatchString(log) {
 			t.Fatalf("a runner or a terminal would obey %q", log)
 		}
 	})
@@ -160,5 +161,5 @@ func TestThePageIsSelfContainedAndDoesNotGrow(t *testing.T) {
 
 func TestQuoteSurvivesAShell(t *testing.T) {
 	const word = `it's $(rm x); "a" *`
-	testbed.Equal(t, "the word", testbed.Output(t, t.TempDir(), "sh", "-c", dossier.Quote("printf", "%s", word)), word)
+	testbed.Equal(t, "the word", testbed.Output(t, t.TempDir(), "sh", "-c", display.Quote("printf", "%s", word)), word)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 )
 
 // fact is layer 1: what the instrument reported.
@@ -34,7 +35,7 @@ func (a *Alert) fact(p *page) {
 	changes, compared := a.changes()
 	underneath := "nothing that the instrument records differs from the baseline."
 	if len(changes) > 0 {
-		underneath = Count(len(changes), "difference") + " from the baseline, listed below."
+		underneath = display.Count(len(changes), "difference") + " from the baseline, listed below."
 	} else if !compared {
 		underneath = "not known; no run compared models, prompts or rules with the baseline's."
 	}
@@ -77,7 +78,7 @@ func result(r *cycle.Reading) string {
 	}
 	for _, kind := range []cycle.MoveKind{cycle.Regressed, cycle.Errored, cycle.Missing} {
 		if counts[kind] > 0 {
-			parts = append(parts, fmt.Sprint(Count(counts[kind], "check"), " ", kind))
+			parts = append(parts, fmt.Sprint(display.Count(counts[kind], "check"), " ", kind))
 		}
 	}
 	if r.CanaryMoved {
@@ -90,7 +91,7 @@ func result(r *cycle.Reading) string {
 		parts = append(parts, "green")
 	}
 	if len(r.Asked) > 0 {
-		parts = append(parts, "of "+Count(len(r.Asked), "case")+" asked for")
+		parts = append(parts, "of "+display.Count(len(r.Asked), "case")+" asked for")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -3,9 +3,9 @@ package dossier
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/incident"
 )
 
@@ -27,20 +27,20 @@ const unrecordedWhy = "The cycle ran, but its record could not be stored. Until 
 
 func (s style) message(m Message) Opening {
 	var was string
-	if m.Told != nil && m.Kind != incident.NotRecorded {
+	if m.Told != nil && m.Kind != cycle.IncidentNotRecorded {
 		was = " It was last reported as: " + s.opening(m.Told).What + "."
 	}
 	switch {
-	case m.Step == incident.Close && m.Accepted:
+	case m.Step == cycle.StepClose && m.Accepted:
 		return Opening{
 			What: "Closed by a new baseline", Woken: "Nobody is woken.",
 			Why: "The baseline " + s.name(m.Entry.BaselineKey) + " has accepted or removed what was reported. That is an approval, and no evidence that the scores came back." + was,
 		}
-	case m.Step == incident.Close:
-		return Opening{What: "Recovered", Woken: "Nobody is woken.", Why: "The latest cycles tested the cause of this " + m.Kind + " incident and found it absent." + was}
-	case m.Kind == incident.NotRecorded:
+	case m.Step == cycle.StepClose:
+		return Opening{What: "Recovered", Woken: "Nobody is woken.", Why: "The latest cycles tested the cause of this " + string(m.Kind) + " incident and found it absent." + was}
+	case m.Kind == cycle.IncidentNotRecorded:
 		return Opening{What: "Cycles are not being recorded", Woken: "This wakes somebody.", Why: s.text(unrecordedWhy)}
-	case m.Kind == incident.WallCollapsed || m.Kind == incident.ProbeInconclusive:
+	case m.Kind == cycle.IncidentWallCollapsed || m.Kind == cycle.IncidentProbeInconclusive:
 		wall := *m.Entry
 		wall.Escalate = false // so that the wall leads, whatever the verdict
 		return s.opening(&wall)
@@ -53,13 +53,13 @@ func (m Message) Opening() Opening { return plain.message(m) }
 
 // Title returns the title of the incident's issue.
 func (m Message) Title() string {
-	return visible(fmt.Sprintf("%s [%s]", markdown.message(m).What, code(m.Watch)), maxTitle)
+	return display.Visible(fmt.Sprintf("%s [%s]", markdown.message(m).What, code(m.Watch)), maxTitle)
 }
 
 // Body returns the body of the incident's issue. previous is the number of the issue before it, or 0.
 func (m Message) Body(previous int) string {
 	return fit(IssueLimit, func(p *page) {
-		if m.Kind == incident.NotRecorded {
+		if m.Kind == cycle.IncidentNotRecorded {
 			p.paragraph("**Cycles are not being recorded.** %s", prose(unrecordedWhy))
 		}
 		m.late(p)
@@ -76,7 +76,7 @@ func (m Message) Body(previous int) string {
 func (m Message) Comment() string {
 	return fit(IssueLimit, func(p *page) {
 		o := markdown.message(m)
-		if m.Step == incident.Close {
+		if m.Step == cycle.StepClose {
 			p.paragraph("**%s.** %s", o.What, o.Why)
 			m.footer(p)
 			return
@@ -101,7 +101,7 @@ func (m Message) late(p *page) {
 	if len(m.Late) == 0 {
 		return
 	}
-	p.paragraph("**Delivered late.** The escalation of %s did not get through at the time:", Count(len(m.Late), "earlier cycle"))
+	p.paragraph("**Delivered late.** The escalation of %s did not get through at the time:", display.Count(len(m.Late), "earlier cycle"))
 	p.entries(m.Late, "Why", func(e *cycle.Entry) string { return prose(e.Reason) })
 	p.paragraph("The alert is that of the latest cycle.")
 }
@@ -118,16 +118,13 @@ func (m Message) footer(p *page) {
 func (p *page) entries(entries []*cycle.Entry, header string, last func(*cycle.Entry) string) {
 	p.table([]string{"When", "What", "Key", header}, len(entries), func(i int) []string {
 		e := entries[i]
-		return []string{When(e.At), markdown.opening(e).What, code(e.Key), last(e)}
+		return []string{display.When(e.At), markdown.opening(e).What, code(e.Key), last(e)}
 	})
 }
 
-// When shows a time to the minute, in UTC.
-func When(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
-
 // Holds returns the title and body of the standing issue, which lists the holds that nobody has answered.
 func Holds(watch string, holds []*cycle.Entry) (title, body string) {
-	return visible("Holds waiting for an answer ["+code(watch)+"]", maxTitle), fit(IssueLimit, func(p *page) {
+	return display.Visible("Holds waiting for an answer ["+code(watch)+"]", maxTitle), fit(IssueLimit, func(p *page) {
 		p.paragraph("A hold wakes nobody, so a wrong one shows nowhere else. Would you have wanted to be woken for these?")
 		p.paragraph("Comment `/wanted yes KEY`, `/wanted no KEY` or `/wanted unsure KEY`. The next cycle takes the answer and edits this list, notifying nobody.")
 		if len(holds) == 0 {

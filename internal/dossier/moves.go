@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 )
 
 var trailMarks = strings.NewReplacer(string(cycle.TrailRed), "🔴", string(cycle.TrailGreen), "✅", string(cycle.TrailError), "❔", string(cycle.TrailSkipped), "·")
@@ -15,19 +16,19 @@ var trailMarks = strings.NewReplacer(string(cycle.TrailRed), "🔴", string(cycl
 // moves writes the red checks, those behind the verdict first, and then every other that moved.
 func (a *Alert) moves(p *page) {
 	reds := slices.Clone(a.entry.Reds)
-	slices.SortStableFunc(reds, func(a, b cycle.Red) int { return one(b.Behind) - one(a.Behind) })
+	slices.SortStableFunc(reds, func(a, b cycle.Red) int { return one(b.Decisive) - one(a.Decisive) })
 	redMoves, others, steady := a.sortMoves()
 	recently := a.recently()
 
 	p.table([]string{"Check", "Runs", "Baseline", "Each run", "Threshold", "Baseline's interval", "Red in earlier cycles"}, len(reds), func(i int) []string {
-		red, moves := reds[i], redMoves[reds[i].Identity()]
+		red, moves := reds[i], redMoves[reds[i].Key()]
 		m := moves[slices.IndexFunc(moves, func(m *cycle.Move) bool { return m != nil && m.Kind == cycle.Regressed })]
 		return []string{
 			markdown.check(red.Check), trailMarks.Replace(string(red.Trail)) + " " + tally(red.Trail),
 			score(m.Before), scores(red, moves), score(m.Threshold), interval(m.Interval), recently(red.Check),
 		}
 	})
-	if cached := slices.DeleteFunc(reds, func(r cycle.Red) bool { return !looksCached(redMoves[r.Identity()]) }); len(cached) > 0 {
+	if cached := slices.DeleteFunc(reds, func(r cycle.Red) bool { return !looksCached(redMoves[r.Key()]) }); len(cached) > 0 {
 		p.paragraph("**The re-runs look cached.** The score of %s is the same to the last digit in every run, so repeating it may prove nothing.",
 			some(cached, 2, func(r cycle.Red) string { return markdown.check(r.Check) }))
 	}
@@ -44,32 +45,32 @@ func (a *Alert) moves(p *page) {
 		return []string{markdown.check(m.Check), prose(string(m.Kind)), score(m.Before), score(m.After), interval(m.Interval)}
 	})
 	if steady > 0 {
-		p.paragraph("In the first run, %s moved within tolerance.", Count(steady, "check"))
+		p.paragraph("In the first run, %s moved within tolerance.", display.Count(steady, "check"))
 	}
 }
 
 // sortMoves returns each red check's move in each run, the first move of each
 // other check, and the count of steady checks.
-func (a *Alert) sortMoves() (reds map[cycle.Identity][]*cycle.Move, others []*cycle.Move, steady int) {
-	reds = map[cycle.Identity][]*cycle.Move{}
+func (a *Alert) sortMoves() (reds map[cycle.CheckKey][]*cycle.Move, others []*cycle.Move, steady int) {
+	reds = map[cycle.CheckKey][]*cycle.Move{}
 	for _, red := range a.entry.Reds {
-		reds[red.Identity()] = make([]*cycle.Move, len(a.cycle.Runs))
+		reds[red.Key()] = make([]*cycle.Move, len(a.cycle.Runs))
 	}
-	listed := map[cycle.Identity]bool{}
+	listed := map[cycle.CheckKey]bool{}
 	for i, run := range a.cycle.Runs {
 		if i == 0 {
 			steady = run.Reading.Steady
 		}
 		for k := range run.Reading.Moves {
 			switch m := &run.Reading.Moves[k]; {
-			case reds[m.Identity()] != nil:
-				if byRun := reds[m.Identity()]; byRun[i] == nil || m.Kind == cycle.Regressed {
+			case reds[m.Key()] != nil:
+				if byRun := reds[m.Key()]; byRun[i] == nil || m.Kind == cycle.Regressed {
 					byRun[i] = m
 				}
 			case m.Kind == cycle.Unchanged:
 				steady += one(i == 0)
-			case !listed[m.Identity()]:
-				listed[m.Identity()], others = true, append(others, m)
+			case !listed[m.Key()]:
+				listed[m.Key()], others = true, append(others, m)
 			}
 		}
 	}
@@ -117,7 +118,7 @@ func interval(i *cycle.Interval) string {
 	case i.Samples == 0:
 		return "not sampled"
 	}
-	return fmt.Sprintf("%s to %s (%s)", score(&i.Min), score(&i.Max), Count(i.Samples, "sample"))
+	return fmt.Sprintf("%s to %s (%s)", score(&i.Min), score(&i.Max), display.Count(i.Samples, "sample"))
 }
 
 // looksCached reports whether a score that should vary came back identical in two or more runs, and never differed.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 )
 
 // Opening is the three lines that every message starts with.
@@ -38,7 +39,7 @@ func (s style) opening(e *cycle.Entry) Opening {
 func (s style) happened(e *cycle.Entry) string {
 	var reds []cycle.Red
 	for _, red := range e.Reds {
-		if red.Behind || e.Verdict == cycle.Draw {
+		if red.Decisive || e.Verdict == cycle.Draw {
 			reds = append(reds, red)
 		}
 	}
@@ -56,7 +57,7 @@ func (s style) happened(e *cycle.Entry) string {
 	case e.Verdict == cycle.Structural || reds[0].Trail == "":
 		return label + checks + " regressed"
 	case slices.ContainsFunc(reds, func(r cycle.Red) bool { return tally(r.Trail) != tally(reds[0].Trail) }):
-		return label + checks + " red in some of " + Count(e.Runs, "run")
+		return label + checks + " red in some of " + display.Count(e.Runs, "run")
 	}
 	return label + checks + " red in " + tally(reds[0].Trail) + " runs"
 }
@@ -79,7 +80,7 @@ func CheckName(c cycle.Check) string { return plain.check(c) }
 func firstSentence(text string) string {
 	text, _, _ = strings.Cut(text, "\n")
 	text, _, _ = strings.Cut(text, ". ")
-	return visible(strings.TrimRight(text, ".:"), maxName)
+	return display.Visible(strings.TrimRight(text, ".:"), display.MaxName)
 }
 
 func capital(s string) string {

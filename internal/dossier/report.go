@@ -8,7 +8,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/history"
+	"github.com/operator/operator/internal/tuning"
 )
 
 // terminalRows is the most rows of a list in a terminal report. Its JSON form has them all.
@@ -61,7 +63,7 @@ func span(s history.Scorecard) string {
 	if s.Cycles == 0 {
 		return "No cycle has been recorded."
 	}
-	return fmt.Sprintf("%s, from %s to %s.", Count(s.Cycles, "cycle"), When(s.From), When(s.To))
+	return fmt.Sprintf("%s, from %s to %s.", display.Count(s.Cycles, "cycle"), display.When(s.From), display.When(s.To))
 }
 
 func clauseRows(s history.Scorecard) (rows [][]string) {
@@ -78,7 +80,7 @@ func clauseRows(s history.Scorecard) (rows [][]string) {
 		case c.Expiring:
 			notes = append(notes, "about to expire, on "+c.Expires)
 		}
-		rows = append(rows, []string{Name(c.Name), rate(c.Holds, s.Held, "holds"), rate(c.MissedWakes, c.AnsweredQuiet, "answered"), strings.Join(notes, "; ")})
+		rows = append(rows, []string{display.Name(c.Name), rate(c.Holds, s.Held, "holds"), rate(c.MissedWakes, c.AnsweredQuiet, "answered"), strings.Join(notes, "; ")})
 	}
 	return rows
 }
@@ -114,7 +116,7 @@ var (
 )
 
 func backtestOpening(b history.Backtest) string {
-	return fmt.Sprintf("The candidate changes %d of %s.", len(b.Changed), Count(b.Cycles, "decision"))
+	return fmt.Sprintf("The candidate changes %d of %s.", len(b.Changed), display.Count(b.Cycles, "decision"))
 }
 
 func comparison(b history.Backtest) [][]string {
@@ -164,14 +166,14 @@ func BacktestSummary(b history.Backtest) string {
 }
 
 // Tuning renders what `operator tune` found, with the TOML to paste.
-func Tuning(t history.Tuning) string {
+func Tuning(t tuning.Tuning) string {
 	n := t.Noise
 	text := fmt.Sprintf("%s. A case is red in %.2g%% of runs and errors in %.2g%%; a red carries into the next run %.0f%% of the time.\n",
-		Count(n.Size.Cases, "case"), 100*n.Rate, 100*n.Errors, 100*n.Carry)
+		display.Count(n.Size.Cases, "case"), 100*n.Rate, 100*n.Errors, 100*n.Carry)
 	if n.Cycles == 0 {
 		text += "Evidence: none. These rates are assumed, the same for every case.\n"
 	} else {
-		text += fmt.Sprintf("Evidence: %s with %s, and %s after a red.", Count(n.Cycles, "cycle"), Count(n.Reds, "first-run red"), Count(n.Repeats, "re-run"))
+		text += fmt.Sprintf("Evidence: %s with %s, and %s after a red.", display.Count(n.Cycles, "cycle"), display.Count(n.Reds, "first-run red"), display.Count(n.Repeats, "re-run"))
 		if n.Reds < 30 || n.Repeats < 30 {
 			text += " That is thin, so take the figures as a guess."
 		}
@@ -181,7 +183,7 @@ func Tuning(t history.Tuning) string {
 		{""}, {"False wakes in 100 cycles"}, {"Calls a cycle, in suites"}, {"Calls at worst"},
 		{"Cycles to notice a case always red"}, {"  red half of the time"}, {"  red a quarter of the time"},
 	}
-	column := func(title string, p history.Prediction) {
+	column := func(title string, p tuning.Prediction) {
 		for i, value := range []string{title, figure(p.FalseWakes), fmt.Sprintf("%.2f", p.Suites), fmt.Sprint(p.WorstCase), figure(p.Always), figure(p.Half), figure(p.Quarter)} {
 			rows[i] = append(rows[i], value)
 		}

@@ -1,18 +1,12 @@
 package dossier
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-)
 
-// The most runes shown of a name, and of a sentence, that somebody else wrote.
-const (
-	maxName = 200
-	maxText = 2000
+	"github.com/operator/operator/internal/display"
 )
 
 // style turns other people's words into text for one medium.
@@ -23,31 +17,8 @@ type style struct {
 
 var (
 	markdown = style{name: code, text: prose}
-	plain    = style{name: Name, text: Sentence}
+	plain    = style{name: display.Name, text: display.Sentence}
 )
-
-// Name shows an identifier on one line of plain text.
-func Name(s string) string { return visible(s, maxName) }
-
-// Sentence shows prose on one line of plain text.
-func Sentence(s string) string { return visible(strings.Join(strings.Fields(s), " "), maxText) }
-
-// visible cuts s to limit runes, and spells out those that would end a line,
-// drive a terminal or reorder the text around them.
-func visible(s string, limit int) string {
-	var b strings.Builder
-	for _, r := range s {
-		switch limit--; {
-		case limit < 0:
-			return b.String() + "…"
-		case unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control):
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
 
 // fence returns a run of backticks longer than any in s.
 func fence(s string, least int) string {
@@ -63,7 +34,7 @@ func fence(s string, least int) string {
 
 // code shows s as a code span, in which GitHub makes no link, mention or markup.
 func code(s string) string {
-	s = Name(s)
+	s = display.Name(s)
 	ticks := fence(s, 1)
 	if s == "" || len(ticks) > 1 {
 		s = " " + s + " "
@@ -79,7 +50,7 @@ var (
 // prose shows a sentence with every word that could act in a code span.
 // Backslashes would not do: they stop neither a mention nor an issue link.
 func prose(s string) string {
-	words := strings.Fields(Sentence(s))
+	words := strings.Fields(display.Sentence(s))
 	for i, word := range words {
 		if !inertWord.MatchString(word) || autolink.MatchString(word) {
 			core := strings.TrimRight(word, ".,;:")
@@ -97,7 +68,7 @@ func block(language, s string, limit int) string {
 			lines = append(lines, "…")
 			break
 		}
-		line = visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "), limit)
+		line = display.Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "), limit)
 		lines, limit = append(lines, line), limit-utf8.RuneCountInString(line)-1
 	}
 	s = strings.Join(lines, "\n")
@@ -107,31 +78,6 @@ func block(language, s string, limit int) string {
 
 // cell keeps rendered Markdown inside one table cell. Renderers disagree on a backslash before a bar.
 var cell = strings.NewReplacer(`\|`, `\x5c\|`, `|`, `\|`).Replace
-
-var workflowCommand = regexp.MustCompile(`(?m)^[\s\p{Z}]*::|##\[`)
-
-// Log makes text safe for a CI log, where the runner obeys "::" at the start
-// of a line and "##[" anywhere in one.
-func Log(s string) string {
-	lines := strings.Split(s, "\n")
-	for i, line := range lines {
-		lines[i] = visible(line, len(line))
-	}
-	return workflowCommand.ReplaceAllStringFunc(strings.Join(lines, "\n"), func(match string) string {
-		return match[:len(match)-1] + " " + match[len(match)-1:]
-	})
-}
-
-// LogJSON is Log for a JSON document, whose meaning it keeps.
-func LogJSON(document []byte) string { return strings.ReplaceAll(string(document), "##[", `#\u0023[`) }
-
-// Count returns n with its noun, such as "1 run" or "3 runs".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
 
 func score(v *float64) string {
 	if v == nil {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/incident"
+	"github.com/operator/operator/internal/display"
 )
 
 // Slack's limits on a header and on a section, in characters.
@@ -47,21 +47,21 @@ func TestEvent(watch string) Event {
 func (m Message) Event(ref string) Event {
 	e := m.Entry
 	event := Event{
-		Format: webhookFormat, Watch: m.Watch, Incident: m.Kind, Ref: ref, Text: m.Opening().String(),
-		Event: map[incident.Step]string{incident.Open: "opened", incident.Grow: "grown", incident.Close: "recovered"}[m.Step],
+		Format: webhookFormat, Watch: m.Watch, Incident: string(m.Kind), Ref: ref, Text: m.Opening().String(),
+		Event: map[cycle.Step]string{cycle.StepOpen: "opened", cycle.StepGrow: "grown", cycle.StepClose: "recovered"}[m.Step],
 		Key:   e.Key, Verdict: e.Verdict, Floor: string(e.Floor), Wall: e.Wall, URL: m.JobURL, Suite: m.Alert.cycle.Suite,
 	}
 	for _, cause := range e.Causes[:min(len(e.Causes), foldAfter)] {
-		event.Causes = append(event.Causes, Sentence(cause.Text))
+		event.Causes = append(event.Causes, display.Sentence(cause.Text))
 	}
 	for _, wall := range e.Breaches {
-		event.Causes = append(event.Causes, Sentence(wall.Detail))
+		event.Causes = append(event.Causes, display.Sentence(wall.Detail))
 	}
 	if m.Accepted {
 		event.Event = "accepted"
 	}
 	for _, red := range e.Reds {
-		if event.CheckCount += one(red.Behind); red.Behind && len(event.Checks) < maxEventChecks {
+		if event.CheckCount += one(red.Decisive); red.Decisive && len(event.Checks) < maxEventChecks {
 			event.Checks = append(event.Checks, red)
 		}
 	}
@@ -92,7 +92,7 @@ func (e Event) Slack() ([]byte, error) {
 		rest += "\nCause: " + cause
 	}
 	if len(e.Late) > 0 {
-		rest += "\nDelivered late: the escalation of " + Count(len(e.Late), "earlier cycle") + " did not get through at the time."
+		rest += "\nDelivered late: the escalation of " + display.Count(len(e.Late), "earlier cycle") + " did not get through at the time."
 	}
 	blocks := []map[string]any{
 		{"type": "header", "text": slackText(what, slackHeader)},
@@ -104,11 +104,11 @@ func (e Event) Slack() ([]byte, error) {
 			lines = append(lines, "• "+CheckName(red.Check)+": "+score(red.Before)+" → "+score(red.After)+", red in "+tally(red.Trail)+" runs")
 		}
 		if more := e.CheckCount - len(lines); more > 0 {
-			lines = append(lines, "and "+Count(more, "other check"))
+			lines = append(lines, "and "+display.Count(more, "other check"))
 		}
 		blocks = append(blocks, map[string]any{"type": "section", "text": slackText(strings.Join(lines, "\n"), slackSection)})
 	}
-	context := []any{slackText(strings.Join(strings.Fields(Name(e.Watch)+" "+Name(e.Suite)+" "+e.Incident+" "+e.Event+" "+Name(e.Key)), " "), slackSection)}
+	context := []any{slackText(strings.Join(strings.Fields(display.Name(e.Watch)+" "+display.Name(e.Suite)+" "+e.Incident+" "+e.Event+" "+display.Name(e.Key)), " "), slackSection)}
 	if e.URL != "" {
 		context = append(context, map[string]any{"type": "mrkdwn", "text": "<" + slackEscapes.Replace(e.URL) + "|the job and its artifact>", "verbatim": true})
 	}

@@ -29,7 +29,7 @@ type Client struct {
 var repositoryName = regexp.MustCompile(`^([\w.-]+)/([\w.-]+)$`)
 
 // New returns a client for the repository OWNER/NAME.
-func New(apiURL, repository, token string, patience web.Patience) (*Client, error) {
+func New(apiURL, repository, token string, retry web.RetryPolicy) (*Client, error) {
 	parts := repositoryName.FindStringSubmatch(repository)
 	if parts == nil {
 		return nil, fmt.Errorf("the repository %q is not of the form OWNER/NAME", repository)
@@ -39,18 +39,18 @@ func New(apiURL, repository, token string, patience web.Patience) (*Client, erro
 		return nil, errors.New("GITHUB_API_URL is not an http or https URL")
 	}
 	// A POST that answered 502 may have happened, and a second would be a second issue.
-	api := gh.NewClient(patience.Client(func(r *http.Request) bool { return r.Method != http.MethodPost }))
+	api := gh.NewClient(retry.Client(func(r *http.Request) bool { return r.Method != http.MethodPost }))
 	if token != "" {
 		api = api.WithAuthToken(token)
 	}
 	api.BaseURL = base
-	return &Client{api: api, owner: parts[1], name: parts[2], blobs: blobClient(patience)}, nil
+	return &Client{api: api, owner: parts[1], name: parts[2], blobs: blobClient(retry)}, nil
 }
 
 // blobClient allows for a journal of years on a slow link.
-func blobClient(patience web.Patience) *http.Client {
-	patience.Timeout *= 4
-	return patience.Client(web.Always)
+func blobClient(retry web.RetryPolicy) *http.Client {
+	retry.Timeout *= 4
+	return retry.Client(web.Always)
 }
 
 // Repository is what the operator needs to know of one. An event's payload has the same keys.

@@ -29,7 +29,7 @@ const (
 type Uploader struct {
 	// ResultsURL and Token are ACTIONS_RESULTS_URL and ACTIONS_RUNTIME_TOKEN.
 	ResultsURL, Token string
-	Patience          web.Patience
+	Retry             web.RetryPolicy
 }
 
 // Upload stores a zip under a name and returns the artifact's id. A zero
@@ -89,7 +89,7 @@ func (u Uploader) call(ctx context.Context, method string, job, fields map[strin
 	if err != nil {
 		return reply, errors.New("ACTIONS_RESULTS_URL is not a URL")
 	}
-	answer, err := web.Do(ctx, u.Patience.Client(web.Always), web.Request{
+	answer, err := web.Do(ctx, u.Retry.Client(web.Always), web.Request{
 		Method: http.MethodPost, URL: origin.Scheme + "://" + origin.Host + artifactService + method, Body: body,
 		Header: map[string]string{"Authorization": "Bearer " + u.Token, "Content-Type": "application/json"},
 	})
@@ -106,7 +106,7 @@ func (u Uploader) call(ctx context.Context, method string, job, fields map[strin
 
 // put sends the zip as Azure blocks, with no token: the address is signed.
 func (u Uploader) put(ctx context.Context, address string, zip []byte) error {
-	client := blobClient(u.Patience)
+	client := blobClient(u.Retry)
 	list := `<?xml version="1.0" encoding="utf-8"?><BlockList>`
 	for i, block := range slices.Collect(slices.Chunk(zip, blockSize)) {
 		id := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%06d", i))

@@ -35,12 +35,12 @@ type Change struct {
 func Replay(j *cycle.Journal, candidate cycle.Policy, rule cycle.Rule) Backtest {
 	b := Backtest{Cycles: len(j.Entries), Changed: []string{}, Changes: []Change{}, NotReplayed: []string{}}
 	byID := slices.ContainsFunc(candidate.Clauses, func(c cycle.Clause) bool { return len(c.AssertionIDs) > 0 })
-	seat, wanted := policy.NewSeat(candidate, j, 0), j.Wanted()
+	evaluator, wanted := policy.NewEvaluator(candidate, j, 0), j.Wanted()
 	otherRule, idless := 0, 0
 	for _, e := range j.Entries {
-		ruling := seat.Rule(cycle.Classification{Verdict: e.Verdict, Floor: e.Floor, Reds: e.Reds, Causes: e.Causes}, e.At)
-		seat.Advance()
-		if byID && e.Brief() && e.Verdict.Regression() && ruling.Escalate {
+		ruling := evaluator.Evaluate(cycle.Classification{Verdict: e.Verdict, Floor: e.Floor, Reds: e.Reds, Causes: e.Causes}, e.At)
+		evaluator.Advance()
+		if byID && e.Unknown.AssertionIDs && e.Verdict.Regression() && ruling.Escalate {
 			ruling, idless = e.Ruling, idless+1
 		}
 		otherRule += one(rule != cycle.Rule{} && e.Runs > 0 && !rule.Same(e.Rule))

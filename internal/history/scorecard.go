@@ -94,7 +94,7 @@ func Score(j *cycle.Journal, p cycle.Policy, now time.Time) Scorecard {
 	for _, e := range j.Entries {
 		s.count(e, wanted[e.Key])
 	}
-	for _, hole := range j.Holes {
+	for _, hole := range j.Gaps {
 		s.Gaps += one(hole.State != cycle.GapHealed)
 	}
 	s.Clauses, s.Noisiest = scoreClauses(j, p, wanted, now), noisiest(j)
@@ -118,7 +118,7 @@ func (s *Scorecard) count(e *cycle.Entry, wanted cycle.Wanted) {
 	s.add(e.Wakes(), wanted)
 
 	s.Calls += e.Cost.Calls
-	s.CallsCycles += one(!e.Brief())
+	s.CallsCycles += one(!e.Unknown.Cost)
 	if e.Cost.USD != nil {
 		s.USD = cmp.Or(s.USD, new(0.0))
 		*s.USD += *e.Cost.USD
@@ -166,7 +166,7 @@ func noisiest(j *cycle.Journal) []CheckScore {
 				tallies[t.Check] = t
 			}
 			if e.Verdict.Judged() && t.last != e {
-				t.Red, t.Behind, t.last = t.Red+1, t.Behind+one(red.Behind), e
+				t.Red, t.Behind, t.last = t.Red+1, t.Behind+one(red.Decisive), e
 			}
 		}
 	}

@@ -8,22 +8,9 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-// The kinds of incident. A watch has at most one of each open.
-const (
-	Regression        = "regression"
-	SystemError       = "system-error"
-	WallCollapsed     = "wall-collapsed"
-	ProbeInconclusive = "probe-inconclusive"
-	Refusal           = "refusal"
-	NotRecorded       = "not-recorded"
-)
-
-// Kinds lists every kind of incident.
-var Kinds = []string{Regression, SystemError, WallCollapsed, ProbeInconclusive, Refusal, NotRecorded}
-
 // Causes returns what a cycle has to announce for one kind of incident,
 // sorted. With none, it does not escalate that kind.
-func Causes(kind string, e *cycle.Entry) []string {
+func Causes(kind cycle.IncidentKind, e *cycle.Entry) []string {
 	var causes []string
 	for _, w := range e.Breaches {
 		if wallKind(w) == kind {
@@ -31,14 +18,14 @@ func Causes(kind string, e *cycle.Entry) []string {
 		}
 	}
 	if e.Escalate && verdictKind(e.Verdict) == kind {
-		causes = append(causes, "kind:"+kind)
+		causes = append(causes, "kind:"+string(kind))
 		if e.Floor != "" {
 			causes = append(causes, "floor:"+string(e.Floor))
 		}
 		for _, cause := range e.Causes {
-			causes = append(causes, "cause:"+cause.Code)
+			causes = append(causes, "cause:"+string(cause.Code))
 		}
-		for _, check := range cycle.Behind(e.Reds) {
+		for _, check := range cycle.DecisiveChecks(e.Reds) {
 			causes = append(causes, CheckCause(check))
 		}
 	}
@@ -48,7 +35,7 @@ func Causes(kind string, e *cycle.Entry) []string {
 
 // CheckCause is the name under which a regressed check is announced.
 func CheckCause(c cycle.Check) string {
-	id := c.Identity()
+	id := c.Key()
 	return caseCause(id.Case) + digest(id.Assertion)[:8]
 }
 
@@ -60,21 +47,21 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-func verdictKind(v cycle.Verdict) string {
+func verdictKind(v cycle.Verdict) cycle.IncidentKind {
 	switch {
 	case v.Regression():
-		return Regression
+		return cycle.IncidentRegression
 	case v == cycle.Refused:
-		return Refusal
+		return cycle.IncidentRefusal
 	}
-	return SystemError
+	return cycle.IncidentSystemError
 }
 
-func wallKind(w cycle.Wall) string {
+func wallKind(w cycle.Wall) cycle.IncidentKind {
 	if w.State == cycle.Collapsed {
-		return WallCollapsed
+		return cycle.IncidentWallCollapsed
 	}
-	return ProbeInconclusive
+	return cycle.IncidentProbeInconclusive
 }
 
 // evidence is what a cycle that did not escalate says about an open incident.
@@ -86,28 +73,28 @@ const (
 	absent
 )
 
-func weigh(kind string, e *cycle.Entry, announced map[string]bool) evidence {
+func weigh(kind cycle.IncidentKind, e *cycle.Entry, announced map[string]bool) evidence {
 	var tested bool
 	switch kind {
-	case Regression:
+	case cycle.IncidentRegression:
 		// A hold or a draw on an announced check is not a recovery. Where the
 		// announcement was lost, any red check may be one.
 		if slices.ContainsFunc(e.Reds, func(r cycle.Red) bool { return len(announced) == 0 || announced[CheckCause(r.Check)] }) {
 			return present
 		}
 		tested = e.Verdict.Judged() && !suspendsAny(e, announced)
-	case SystemError:
+	case cycle.IncidentSystemError:
 		tested = e.Verdict.Judged() && e.Floor != cycle.FloorUnjudged
-	case Refusal:
+	case cycle.IncidentRefusal:
 		tested = e.Verdict != cycle.Refused
-	case WallCollapsed:
+	case cycle.IncidentWallCollapsed:
 		tested = e.Wall != "" && !slices.ContainsFunc(e.Breaches, func(w cycle.Wall) bool { return announced["wall:"+w.Name] })
-	case ProbeInconclusive:
+	case cycle.IncidentProbeInconclusive:
 		tested = e.Wall != ""
-	case NotRecorded:
+	case cycle.IncidentNotRecorded:
 		tested = true
 	}
-	if tested && !e.Stale {
+	if tested && !e.RepeatsOldJob {
 		return absent
 	}
 	return untested

@@ -12,19 +12,8 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-// Step is what a sink is to do about an incident.
-type Step string
-
-// The steps. Open, Grow and Close notify people; Quiet does not.
-const (
-	Open  Step = "open"
-	Grow  Step = "grow"
-	Quiet Step = "quiet"
-	Close Step = "close"
-)
-
-// Standing is where one incident stands in one sink.
-type Standing struct {
+// State is where one incident stands in one sink.
+type State struct {
 	Open bool
 	// Ref is the sink's name for the incident or, when none is open, for the last one.
 	Ref string
@@ -38,19 +27,19 @@ type Standing struct {
 	Only func(*cycle.Entry) bool
 }
 
-// Standings reads a sink's receipts.
-func Standings(j *cycle.Journal, sink string) map[string]Standing {
-	standings := map[string]Standing{}
+// States reads a sink's receipts.
+func States(j *cycle.Journal, sink string) map[cycle.IncidentKind]State {
+	standings := map[cycle.IncidentKind]State{}
 	for _, r := range j.Receipts {
 		if r.Sink != sink {
 			continue
 		}
 		s := standings[r.Incident]
-		if Step(r.Step) == Open || r.Ref != s.Ref {
+		if r.Step == cycle.StepOpen || r.Ref != s.Ref {
 			s.Announced = nil
 		}
-		standings[r.Incident] = Standing{
-			Open: Step(r.Step) != Close, Ref: r.Ref, Key: r.Key, At: r.At, Announced: append(s.Announced, r.Announced...),
+		standings[r.Incident] = State{
+			Open: r.Step != cycle.StepClose, Ref: r.Ref, Key: r.Key, At: r.At, Announced: append(s.Announced, r.Announced...),
 		}
 	}
 	return standings
@@ -58,8 +47,8 @@ func Standings(j *cycle.Journal, sink string) map[string]Standing {
 
 // Notice is one message that a sink is owed.
 type Notice struct {
-	Kind string
-	Step Step
+	Kind cycle.IncidentKind
+	Step cycle.Step
 	// Ref is the incident to act on. For Open it is the one before, to link to.
 	Ref string
 	// Entry is the cycle that the message is about.
@@ -80,7 +69,7 @@ type Notice struct {
 
 // Next returns what the sink is owed for one kind of incident now that the
 // cycle now has been journaled, or nil.
-func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, resolveAfter int) *Notice {
+func Next(kind cycle.IncidentKind, sink string, s State, j *cycle.Journal, now *cycle.Entry, resolveAfter int) *Notice {
 	announced := map[string]bool{}
 	if s.Open {
 		for _, cause := range s.Announced {
@@ -89,7 +78,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 	}
 	owed := s.owed(kind, sink, j, now)
 	told, since := s.since(j, now, owed)
-	n := &Notice{Kind: kind, Step: Quiet, Ref: s.Ref}
+	n := &Notice{Kind: kind, Step: cycle.StepQuiet, Ref: s.Ref}
 	news := map[string]bool{}
 	recovered := 0
 	for _, e := range since {
@@ -104,7 +93,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 				announced[cause], news[cause] = true, true
 			}
 			if len(causes) > 0 && (!s.Open || n.Digest != s.Digest) {
-				n.Step = Grow
+				n.Step = cycle.StepGrow
 				if e.Key != now.Key {
 					n.Late = append(n.Late, e)
 				}
@@ -119,11 +108,11 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 
 	switch {
 	case n.Entry != nil && !s.Open:
-		n.Step = Open
+		n.Step = cycle.StepOpen
 	case n.Entry != nil:
 	case s.Open && recovered >= resolveAfter && weigh(kind, now, announced) == absent:
-		n.Step, n.Entry, n.Told = Close, now, told
-		n.Accepted = kind == Regression && told != nil && told.BaselineKey != now.BaselineKey
+		n.Step, n.Entry, n.Told = cycle.StepClose, now, told
+		n.Accepted = kind == cycle.IncidentRegression && told != nil && told.BaselineKey != now.BaselineKey
 	default:
 		return nil
 	}
@@ -131,7 +120,7 @@ func Next(kind, sink string, s Standing, j *cycle.Journal, now *cycle.Entry, res
 }
 
 // owed returns the test for an escalation that was meant for the sink and has no receipt.
-func (s Standing) owed(kind, sink string, j *cycle.Journal, now *cycle.Entry) func(*cycle.Entry) bool {
+func (s State) owed(kind cycle.IncidentKind, sink string, j *cycle.Journal, now *cycle.Entry) func(*cycle.Entry) bool {
 	received := map[string]bool{}
 	for _, r := range j.Receipts {
 		if r.Sink == sink && r.Incident == kind {
@@ -150,7 +139,7 @@ func (s Standing) owed(kind, sink string, j *cycle.Journal, now *cycle.Entry) fu
 // since splits the journal at the last cycle that the sink was told of, which is
 // nil if its record was lost. It returns those after it up to now, and before
 // them any that is still owed, as one that a gap or an overlap hid may be.
-func (s Standing) since(j *cycle.Journal, now *cycle.Entry, owed func(*cycle.Entry) bool) (told *cycle.Entry, after []*cycle.Entry) {
+func (s State) since(j *cycle.Journal, now *cycle.Entry, owed func(*cycle.Entry) bool) (told *cycle.Entry, after []*cycle.Entry) {
 	end := j.Index(now.Key) + 1
 	start := j.Until(s.At)
 	if i := j.Index(s.Key); i >= 0 {
@@ -168,10 +157,10 @@ func (s Standing) since(j *cycle.Journal, now *cycle.Entry, owed func(*cycle.Ent
 
 // Unrecorded returns the notice for a cycle whose record could not be stored.
 // No later cycle will know of it, so it does not wait for the journal.
-func Unrecorded(s Standing, now *cycle.Entry) *Notice {
-	n := &Notice{Kind: NotRecorded, Step: Open, Ref: s.Ref, Entry: now}
+func Unrecorded(s State, now *cycle.Entry) *Notice {
+	n := &Notice{Kind: cycle.IncidentNotRecorded, Step: cycle.StepOpen, Ref: s.Ref, Entry: now}
 	if s.Open {
-		n.Step = Quiet
+		n.Step = cycle.StepQuiet
 	}
 	return n
 }
@@ -179,7 +168,7 @@ func Unrecorded(s Standing, now *cycle.Entry) *Notice {
 // Receipt returns the record that the sink has the notice, under the name ref.
 func (n *Notice) Receipt(sink, ref, author string, at time.Time) cycle.Receipt {
 	return cycle.Receipt{
-		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, n.Kind, string(n.Step), ref, n.Entry.Key, at.Format(time.RFC3339Nano)}, ":")),
-		At:   at, Sink: sink, Incident: n.Kind, Step: string(n.Step), Key: n.Entry.Key, Ref: ref, Author: author, Announced: n.News, Covers: n.Covers,
+		Head: cycle.NewHead(cycle.KindReceipt, strings.Join([]string{sink, string(n.Kind), string(n.Step), ref, n.Entry.Key, at.Format(time.RFC3339Nano)}, ":")),
+		At:   at, Sink: sink, Incident: n.Kind, Step: n.Step, Key: n.Entry.Key, Ref: ref, Author: author, Announced: n.News, Covers: n.Covers,
 	}
 }

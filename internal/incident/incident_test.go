@@ -20,7 +20,7 @@ func entry(word string) *cycle.Entry {
 	case "suspended":
 		e.Suspended, cases = []string{cases}, ""
 	case "stale":
-		e.Stale = true
+		e.RepeatsOldJob = true
 	case "approved":
 		e.BaselineKey = "new"
 	case "held":
@@ -32,30 +32,33 @@ func entry(word string) *cycle.Entry {
 		e.Escalate = e.Verdict.Escalates()
 	}
 	for id := range strings.FieldsFuncSeq(cases, func(r rune) bool { return r == ',' }) {
-		e.Reds = append(e.Reds, cycle.Red{Check: cycle.Check{Case: id, Assertion: "rubric"}, Behind: e.Verdict.Escalates()})
+		e.Reds = append(e.Reds, cycle.Red{Check: cycle.Check{Case: id, Assertion: "rubric"}, Decisive: e.Verdict.Escalates()})
 	}
 	return e
 }
 
 func TestLife(t *testing.T) {
 	// A cycle marked ! fails to deliver.
-	for _, tt := range []struct{ kind, cycles, want string }{
-		{Regression, "drift:a drift:a drift:a clean clean clean", "open quiet quiet - close -"},
-		{Regression, "drift:a drift:a,b drift:b structural:a,b", "open grow quiet quiet"},
-		{Regression, "drift:a held:a clean clean drift:a", "open - - close open"},
-		{Regression, "drift:a clean draw:a clean clean", "open - - - close"},
-		{Regression, "drift:a held:b draw:b", "open - close"},
-		{Regression, "drift:a clean system-error refused stale suspended:a clean", "open - - - - - close"},
-		{Regression, "drift:a approved approved", "open - accepted"},
-		{Regression, "drift:a! clean clean", "! open+late close"},
-		{Regression, "drift:a drift:b! drift:a", "open ! grow+late"},
-		{Regression, "drift:a clean clean! clean", "open - ! close"},
-		{Regression, "off:a clean", "- -"},
-		{Regression, "system-error:a,b", "-"},
-		{SystemError, "system-error system-error system-error:b refused clean draw:a", "open quiet grow - - close"},
-		{Refusal, "refused refused system-error clean", "open quiet - close"},
-		{WallCollapsed, "collapsed inconclusive inconclusive clean clean", "open - - - close"},
-		{ProbeInconclusive, "inconclusive collapsed clean", "open - close"},
+	for _, tt := range []struct {
+		kind         cycle.IncidentKind
+		cycles, want string
+	}{
+		{cycle.IncidentRegression, "drift:a drift:a drift:a clean clean clean", "open quiet quiet - close -"},
+		{cycle.IncidentRegression, "drift:a drift:a,b drift:b structural:a,b", "open grow quiet quiet"},
+		{cycle.IncidentRegression, "drift:a held:a clean clean drift:a", "open - - close open"},
+		{cycle.IncidentRegression, "drift:a clean draw:a clean clean", "open - - - close"},
+		{cycle.IncidentRegression, "drift:a held:b draw:b", "open - close"},
+		{cycle.IncidentRegression, "drift:a clean system-error refused stale suspended:a clean", "open - - - - - close"},
+		{cycle.IncidentRegression, "drift:a approved approved", "open - accepted"},
+		{cycle.IncidentRegression, "drift:a! clean clean", "! open+late close"},
+		{cycle.IncidentRegression, "drift:a drift:b! drift:a", "open ! grow+late"},
+		{cycle.IncidentRegression, "drift:a clean clean! clean", "open - ! close"},
+		{cycle.IncidentRegression, "off:a clean", "- -"},
+		{cycle.IncidentRegression, "system-error:a,b", "-"},
+		{cycle.IncidentSystemError, "system-error system-error system-error:b refused clean draw:a", "open quiet grow - - close"},
+		{cycle.IncidentRefusal, "refused refused system-error clean", "open quiet - close"},
+		{cycle.IncidentWallCollapsed, "collapsed inconclusive inconclusive clean clean", "open - - - close"},
+		{cycle.IncidentProbeInconclusive, "inconclusive collapsed clean", "open - close"},
 	} {
 		var steps []string
 		j, at := &cycle.Journal{}, time.Unix(1e9, 0)
@@ -63,7 +66,7 @@ func TestLife(t *testing.T) {
 			e := entry(strings.TrimSuffix(word, "!"))
 			e.Key, e.At = fmt.Sprint(i), at.Add(time.Duration(i)*time.Hour)
 			j.Entries = append(j.Entries, e)
-			n := Next(tt.kind, "s", Standings(j, "s")[tt.kind], j, e, 2)
+			n := Next(tt.kind, "s", States(j, "s")[tt.kind], j, e, 2)
 			switch {
 			case n == nil:
 				steps = append(steps, "-")

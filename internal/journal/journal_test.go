@@ -41,7 +41,7 @@ func outline(t *testing.T, f *File) string {
 	for _, e := range j.Entries {
 		words = append(words, e.Key)
 	}
-	for _, hole := range j.Holes {
+	for _, hole := range j.Gaps {
 		words = append(words, fmt.Sprint("gap@", hole.After))
 	}
 	return strings.Join(words, " ")
@@ -102,7 +102,7 @@ func TestProcessesAppendingAtOnce(t *testing.T) {
 	}
 	j, err := f.Records()
 	testbed.Must(t, err)
-	testbed.Equal(t, "entries and gaps", fmt.Sprint(len(j.Entries), len(j.Holes)), fmt.Sprint(3*each, 0))
+	testbed.Equal(t, "entries and gaps", fmt.Sprint(len(j.Entries), len(j.Gaps)), fmt.Sprint(3*each, 0))
 }
 
 func TestMergingIsAUnion(t *testing.T) {
@@ -123,10 +123,10 @@ func TestMergingIsAUnion(t *testing.T) {
 
 func TestAGapIsSettledByALaterRecord(t *testing.T) {
 	f := open(t, line(1))
-	testbed.Must(t, f.Append(cycle.NewGap("g", cycle.GapOpen, entry(2).At, "lost"), entry(2), cycle.NewGap("g", cycle.GapHealed, entry(3).At, "back"), entry(3)))
+	testbed.Must(t, f.Append(NewGap("g", cycle.GapOpen, entry(2).At, "lost"), entry(2), NewGap("g", cycle.GapHealed, entry(3).At, "back"), entry(3)))
 	j, err := f.Records()
 	testbed.Must(t, err)
-	testbed.Equal(t, "hides", fmt.Sprint(j.Holes[0].Hides(0), j.Holes[0].Hides(1), j.Holes[0].Hides(2)), "false true false")
+	testbed.Equal(t, "hides", fmt.Sprint(j.Gaps[0].Hides(0), j.Gaps[0].Hides(1), j.Gaps[0].Hides(2)), "false true false")
 }
 
 func TestALineOverTheLimitIsRefused(t *testing.T) {

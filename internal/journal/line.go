@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
@@ -16,7 +17,7 @@ import (
 type record struct {
 	id    string
 	at    time.Time
-	value any // *cycle.Entry, *cycle.Answer, *cycle.Receipt or *cycle.Gap
+	value any // *cycle.Entry, *cycle.Answer, *cycle.Receipt or *GapRecord
 	// line is the line's position in the file.
 	line int
 }
@@ -46,7 +47,7 @@ func decode(line []byte) ([]record, error) {
 	case e.Kind == cycle.KindReceipt:
 		r, err = decodeAs(line, func(r *cycle.Receipt) time.Time { return r.At })
 	case e.Kind == cycle.KindGap:
-		r, err = decodeAs(line, func(g *cycle.Gap) time.Time { return g.At })
+		r, err = decodeAs(line, func(g *GapRecord) time.Time { return g.At })
 	}
 	if r.id = e.ID; err == nil && (r.id == "" || r.at.IsZero()) {
 		err = errIncomplete
@@ -68,9 +69,10 @@ func decodeReference(line []byte, e *cycle.Entry) ([]record, error) {
 	if e.Key == "" || e.Verdict == "" || e.At.IsZero() {
 		return nil, errIncomplete
 	}
+	e.Unknown = cycle.Unknowns{AssertionIDs: true, Cost: true, Reds: e.Verdict == cycle.Draw && len(e.Facts) == 0}
 	e.Kind, e.ID = cycle.KindDecision, cycle.NewHead(cycle.KindDecision, e.Key).ID
 	for _, fact := range e.Facts {
-		e.Reds = append(e.Reds, cycle.Red{Check: cycle.Check{Case: fact[0], Assertion: fact[1]}, Behind: e.Verdict.Escalates()})
+		e.Reds = append(e.Reds, cycle.Red{Check: cycle.Check{Case: fact[0], Assertion: fact[1]}, Decisive: e.Verdict.Escalates()})
 	}
 	records := []record{{id: e.ID, at: e.At, value: e}}
 	if a.Wanted.Valid() {
@@ -83,7 +85,7 @@ func decodeReference(line []byte, e *cycle.Entry) ([]record, error) {
 
 // damage stands in for a line that cannot be read. It counts as a gap.
 func damage(line int, after time.Time) record {
-	gap := cycle.NewGap(fmt.Sprint("line-", line), cycle.GapPermanent, after, fmt.Sprintf("line %d of the journal cannot be read", line))
+	gap := NewGap(fmt.Sprint("line-", line), cycle.GapPermanent, after, fmt.Sprintf("line %d of the journal cannot be read", line))
 	return record{id: gap.ID, at: after, value: &gap, line: line}
 }
 
@@ -101,14 +103,30 @@ func arrange(records []record) *cycle.Journal {
 			j.Answers = append(j.Answers, *v)
 		case *cycle.Receipt:
 			j.Receipts = append(j.Receipts, *v)
-		case *cycle.Gap:
+		case *GapRecord:
 			if i, met := holes[v.Name]; !met {
-				holes[v.Name] = len(j.Holes)
-				j.Holes = append(j.Holes, cycle.Hole{Gap: *v, After: len(j.Entries)})
-			} else if hole := &j.Holes[i]; hole.State == cycle.GapOpen {
+				holes[v.Name] = len(j.Gaps)
+				j.Gaps = append(j.Gaps, cycle.Gap{Name: v.Name, At: v.At, State: v.State, Why: v.Why, Job: v.Job, Damage: strings.HasPrefix(v.Name, "line-"), After: len(j.Entries)})
+			} else if hole := &j.Gaps[i]; hole.State == cycle.GapOpen {
 				hole.State, hole.Why, hole.HealedAfter = v.State, v.Why, len(j.Entries)
 			}
 		}
 	}
 	return j
+}
+
+// GapRecord records that cycles before this point may be missing. A later
+// record with the same Name settles an open one.
+type GapRecord struct {
+	cycle.Head
+	Name  string         `json:"gap"`
+	At    time.Time      `json:"at"`
+	State cycle.GapState `json:"state"`
+	Why   string         `json:"why"`
+	Job   cycle.Job      `json:"job,omitzero"`
+}
+
+// NewGap returns a record of the named gap.
+func NewGap(name string, state cycle.GapState, at time.Time, why string) GapRecord {
+	return GapRecord{Head: cycle.NewHead(cycle.KindGap, name+":"+string(state)), Name: name, At: at, State: state, Why: why}
 }

@@ -43,15 +43,15 @@ type reply struct {
 	cutOff, refused bool
 }
 
-// Judge is a model that may be asked.
-type Judge struct {
+// Client is a model that may be asked.
+type Client struct {
 	config.Judgment
-	Getenv   func(string) string
-	Patience web.Patience
+	Getenv func(string) string
+	Retry  web.RetryPolicy
 }
 
 // absent says why the model will not be asked, or is empty if it will be. A key alone spends nothing.
-func (j Judge) absent() string {
+func (j Client) absent() string {
 	switch p := providers[j.Provider]; {
 	case strings.TrimSpace(j.Getenv(j.Variable)) != j.Value:
 		return fmt.Sprintf("It is opt-in: set %s=%s and %s.", j.Variable, j.Value, p.keyVariable)
@@ -61,10 +61,10 @@ func (j Judge) absent() string {
 	return ""
 }
 
-func (j Judge) key() string { return strings.TrimSpace(j.Getenv(providers[j.Provider].keyVariable)) }
+func (j Client) key() string { return strings.TrimSpace(j.Getenv(providers[j.Provider].keyVariable)) }
 
 // Ask returns the model's opinion of the evidence, or why there is none.
-func (j Judge) Ask(ctx context.Context, evidence func() string) *cycle.Judgment {
+func (j Client) Ask(ctx context.Context, evidence func() string) *cycle.Judgment {
 	if why := j.absent(); why != "" {
 		return &cycle.Judgment{Absent: why}
 	}
@@ -88,10 +88,10 @@ func (j Judge) Ask(ctx context.Context, evidence func() string) *cycle.Judgment 
 	return judgment
 }
 
-func (j Judge) request(ctx context.Context, evidence string) (reply, error) {
-	p, patience := providers[j.Provider], j.Patience
-	patience.Timeout = deadline * patience.Second // an attempt that timed out was probably paid for, so it is the last
-	ctx, cancel := context.WithTimeout(ctx, patience.Timeout)
+func (j Client) request(ctx context.Context, evidence string) (reply, error) {
+	p, retry := providers[j.Provider], j.Retry
+	retry.Timeout = deadline * retry.Second // an attempt that timed out was probably paid for, so it is the last
+	ctx, cancel := context.WithTimeout(ctx, retry.Timeout)
 	defer cancel()
 
 	body, err := json.Marshal(p.body(j.Model, evidence))
@@ -101,7 +101,7 @@ func (j Judge) request(ctx context.Context, evidence string) (reply, error) {
 	header := p.header(j.key())
 	header["Content-Type"] = "application/json"
 	base := strings.TrimRight(cmp.Or(strings.TrimSpace(j.Getenv(p.baseVariable)), p.base), "/")
-	answer, err := web.Do(ctx, patience.Client(web.Always), web.Request{Method: http.MethodPost, URL: base + p.path, Header: header, Body: body})
+	answer, err := web.Do(ctx, retry.Client(web.Always), web.Request{Method: http.MethodPost, URL: base + p.path, Header: header, Body: body})
 	if err != nil {
 		return reply{}, err
 	}

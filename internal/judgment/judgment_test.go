@@ -60,9 +60,9 @@ func ask(t *testing.T, provider string, env map[string]string, answers ...string
 		env = map[string]string{"LIVE": "1", "ANTHROPIC_API_KEY": key + "\n", "OPENAI_API_KEY": key}
 	}
 	env["ANTHROPIC_BASE_URL"], env["OPENAI_BASE_URL"] = server.URL+"/", server.URL+"/v1"
-	judgment := Judge{
+	judgment := Client{
 		Judgment: config.Judgment{Variable: "LIVE", Value: "1", Provider: provider, Model: "m"},
-		Getenv:   func(name string) string { return env[name] }, Patience: web.Patience{Second: 30 * time.Millisecond},
+		Getenv:   func(name string) string { return env[name] }, Retry: web.RetryPolicy{Second: 30 * time.Millisecond},
 	}.Ask(t.Context(), func() string { return "the evidence" })
 	mu.Lock()
 	defer mu.Unlock()

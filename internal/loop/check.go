@@ -11,11 +11,12 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/deliver"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
-	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/tuning"
 )
 
 // nextCycles is how many cycles ahead a check looks.
@@ -28,7 +29,7 @@ func (o *Operator) Check(ctx context.Context) (dossier.Checkup, error) {
 		return dossier.Checkup{}, err
 	}
 	report := dossier.Checkup{
-		Config: o.Shown(o.Path), Suite: o.Suite, Tenant: p.plan.Tenant, Instrument: p.plan.Instrument, BaselineKey: p.plan.BaselineKey,
+		Config: o.Shown(o.Path), Suite: o.Suite, Tenant: p.plan.Tenant, Instrument: p.plan.Instrument, BaselineKey: p.plan.Baseline.Key,
 		Size: p.plan.Size, Canaries: p.plan.Canaries, Rule: o.Rule, Cadence: o.Cadence.Lines(), Policy: o.Policy,
 		PlannedPerRun: p.plan.Calls(), WorstCase: triage.WorstCase(o.Rule, p.plan.Size), MaxCalls: o.MaxCalls, Sinks: []string{},
 	}
@@ -54,7 +55,7 @@ func (o *Operator) dryRun(ctx context.Context) (preflight, error) {
 	if p.approved != nil {
 		p.instrument.Close()
 		if changed, _ := p.approved.Enforce(); changed {
-			return p, errors.New("loading the suite collapsed a wall: " + dossier.Walls(p.approved.Report(true), dossier.Sentence))
+			return p, errors.New("loading the suite collapsed a wall: " + dossier.Walls(p.approved.Report(true), display.Sentence))
 		}
 	}
 	if refusal != nil {
@@ -85,13 +86,13 @@ func (o *Operator) warnings(p preflight) []string {
 			warn("Clause %q is about to expire, on %s.", clause.Name, clause.Expires)
 		}
 	}
-	noise, source := history.Assume(p.plan.Size, history.UsualNoise, 0), "at an assumed noise of 1% a case"
+	noise, source := tuning.Assume(p.plan.Size, tuning.UsualNoise, 0), "at an assumed noise of 1% a case"
 	if j, err := o.ReadJournal(p.plan.Tenant); err == nil {
-		if measured, ok := history.Estimate(j); ok {
+		if measured, ok := tuning.Estimate(j); ok {
 			noise, source = measured, "at the noise in its journal"
 		}
 	}
-	if wakes := noise.Predict(o.Rule).FalseWakes; wakes > history.TooNoisy && p.plan.Cases > 0 {
+	if wakes := noise.Predict(o.Rule).FalseWakes; wakes > tuning.TooNoisy && p.plan.Cases > 0 {
 		warn("The suite is too large or too noisy for its rule: %s, %.0f in 100 cycles would wake somebody for nothing. operator tune proposes a better one.", source, wakes)
 	}
 	return warnings
@@ -120,7 +121,7 @@ func (o *Operator) Size(ctx context.Context) (cycle.Size, error) {
 func (o *Operator) SendTest(ctx context.Context) error {
 	outlets, _ := deliver.Connect(o.Delivery, o.Escalation) // Check has reported any fault
 	if outlets.Webhook == nil {
-		return cycle.Cause{Code: "delivery", Text: "--send needs the webhook's http or https address in OPERATOR_WEBHOOK_URL."}
+		return cycle.Cause{Code: cycle.CauseDelivery, Text: "--send needs the webhook's http or https address in OPERATOR_WEBHOOK_URL."}
 	}
 	if err := outlets.Webhook.Post(ctx, dossier.TestEvent(o.ID)); err != nil {
 		return fmt.Errorf("sending the test message: %w", err)

@@ -8,9 +8,9 @@ import (
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/deliver"
-	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/history"
+	"github.com/operator/operator/internal/jsonio"
 )
 
 // What is left of the 7 seconds after a signal, once a child has had its grace.
@@ -41,7 +41,7 @@ func (o *Operator) finish(ctx context.Context, c *cycle.Cycle, class cycle.Class
 
 	delivery := deliver.Delivery{
 		Sinks: p.outlets.Sinks, Journal: d.journal, Entry: d.entry, ResolveAfter: o.Escalation.ResolveAfter,
-		Message: dossier.Message{Watch: o.ID, Alert: outcome.Alert, JobURL: o.Job.URL}, Patience: o.Delivery.Patience, Now: o.Now,
+		Message: dossier.Message{Watch: o.ID, Alert: outcome.Alert, JobURL: o.Job.URL}, Retry: o.Delivery.Retry, Now: o.Now,
 	}
 	receipts, undelivered := o.deliver(ctx, delivery, p.outlets.Issues)
 	if unrecorded == nil {
@@ -65,7 +65,7 @@ func (o *Operator) finish(ctx context.Context, c *cycle.Cycle, class cycle.Class
 	err = errors.Join(unrecorded, unwritten, undelivered)
 	if err == nil && ctx.Err() == nil && c.Verdict != cycle.Refused && p.outlets.Heartbeat != "" {
 		// A ping that is lost raises the alarm by itself.
-		if err := deliver.Heartbeat(ctx, p.outlets.Heartbeat, o.Delivery.Patience); err != nil {
+		if err := deliver.Heartbeat(ctx, p.outlets.Heartbeat, o.Delivery.Retry); err != nil {
 			o.logf("%v", err)
 		}
 	}
@@ -84,8 +84,8 @@ func (o *Operator) deliver(ctx context.Context, d deliver.Delivery, issues *deli
 }
 
 func (o *Operator) render(c *cycle.Cycle, d decided, alert *dossier.Alert) (artifact.Files, error) {
-	cycleJSON, cycleErr := disk.JSON(c)
-	decisionJSON, decisionErr := disk.JSON(d.decision)
+	cycleJSON, cycleErr := jsonio.Document(c)
+	decisionJSON, decisionErr := jsonio.Document(d.decision)
 	return artifact.Files{
 		artifact.CycleFile: cycleJSON, artifact.DecisionFile: decisionJSON,
 		artifact.AlertFile:   []byte(alert.Markdown(dossier.SummaryLimit)),

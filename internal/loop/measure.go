@@ -6,12 +6,12 @@ import (
 	"fmt"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/instrument/command"
 	"github.com/operator/operator/internal/triage"
 )
 
-var interrupted = cycle.Cause{Code: "interrupted", Text: "The cycle was interrupted before it reached a verdict."}
+var interrupted = cycle.Cause{Code: cycle.CauseInterrupted, Text: "The cycle was interrupted before it reached a verdict."}
 
 // measure runs and re-runs the suite until the rule, the budget or a signal ends it.
 // probed waits for the promote probe, which overlaps with the first run.
@@ -30,7 +30,7 @@ func (o *Operator) measure(ctx context.Context, c *cycle.Cycle, p preflight, pro
 		}
 		cases, what := t.Next(), "the whole suite"
 		if len(cases) > 0 {
-			what = dossier.Count(len(cases), "case")
+			what = display.Count(len(cases), "case")
 		}
 		o.logf("run %d of at most %d: %s; %d calls so far, of at most %d", len(c.Runs)+1, o.Rule.Runs(), what, c.Budget.Spent, o.MaxCalls)
 
@@ -58,14 +58,14 @@ func (o *Operator) runOnce(ctx context.Context, p preflight, seed int, cases []s
 
 	probed()
 	if _, err := p.approved.Enforce(); err != nil {
-		run.Reading.Fail("baseline", "The baseline or the config was changed and could not be put back, so nothing was compared with it.")
+		run.Reading.Fail(cycle.CauseBaseline, "The baseline or the config was changed and could not be put back, so nothing was compared with it.")
 	}
 	if len(run.Reading.Unjudged) > 0 {
 		return run
 	}
 	o.withinRunTimeout(ctx, &run, func(ctx context.Context) { p.instrument.Read(ctx, &run) })
 	if changed, _ := p.approved.Enforce(); changed {
-		run.Reading.Fail("baseline", "The baseline or the config was changed while the run was being compared, so the comparison cannot be trusted.")
+		run.Reading.Fail(cycle.CauseBaseline, "The baseline or the config was changed while the run was being compared, so the comparison cannot be trusted.")
 	}
 	return run
 }
@@ -78,7 +78,7 @@ func (o *Operator) withinRunTimeout(ctx context.Context, run *cycle.Run, step fu
 	switch {
 	case len(run.Reading.Unjudged) == 0:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		run.Reading.Unjudged = []cycle.Cause{{Code: "timeout", Text: fmt.Sprintf("The run timed out: it was stopped at run_timeout, %s.", o.RunTimeout)}}
+		run.Reading.Unjudged = []cycle.Cause{{Code: cycle.CauseTimeout, Text: fmt.Sprintf("The run timed out: it was stopped at run_timeout, %s.", o.RunTimeout)}}
 	case ctx.Err() != nil:
 		run.Reading.Unjudged = []cycle.Cause{interrupted}
 	}

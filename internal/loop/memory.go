@@ -40,7 +40,7 @@ func (o *Operator) remember(ctx context.Context, tenant string, issues *deliver.
 	if err := issues.TakeAnswers(ctx, m.file); err != nil {
 		o.logf("reading the answers on issues: %v", err)
 		m.notes = append(m.notes, "The answers left on issues could not be read this time. The next cycle will take them.")
-	} else if j, err := m.file.Records(); err == nil && !slices.ContainsFunc(j.Holes, func(h cycle.Hole) bool { return h.State == cycle.GapOpen }) {
+	} else if j, err := m.file.Records(); err == nil && !slices.ContainsFunc(j.Gaps, func(h cycle.Gap) bool { return h.State == cycle.GapOpen }) {
 		// An answer about a cycle behind an open gap can be taken only once that has healed.
 		m.answersAt = now
 	}
@@ -59,7 +59,7 @@ func (o *Operator) noteGaps(file *journal.File, now time.Time) error {
 		default:
 			return nil
 		}
-		return []cycle.Record{cycle.NewGap(newKey(now), cycle.GapPermanent, now, why)}
+		return []cycle.Record{journal.NewGap(newKey(now), cycle.GapPermanent, now, why)}
 	})
 }
 
@@ -73,7 +73,7 @@ func (o *Operator) doubtStale(m memory, now time.Time) memory {
 		if len(j.Entries) == 0 || o.Cadence.Missed(j.Entries[len(j.Entries)-1].At, now) == 0 {
 			return nil
 		}
-		return []cycle.Record{cycle.NewGap(newKey(now), cycle.GapPermanent, now, "this CI job's journal lacks a cycle that was due, so it may be an old copy")}
+		return []cycle.Record{journal.NewGap(newKey(now), cycle.GapPermanent, now, "this CI job's journal lacks a cycle that was due, so it may be an old copy")}
 	})
 	return m
 }
@@ -129,7 +129,7 @@ func (o *Operator) decide(m memory, c *cycle.Cycle, class cycle.Classification, 
 	}
 	// With no record of this hold, the next cycle would count the streak short.
 	known := cmp.Or(d.journal, &cycle.Journal{})
-	known.Holes = append(known.Holes, cycle.Hole{Gap: cycle.Gap{State: cycle.GapPermanent, Why: "the journal cannot be read or written"}, After: known.Until(at(nil))})
+	known.Gaps = append(known.Gaps, cycle.Gap{State: cycle.GapPermanent, Why: "the journal cannot be read or written", After: known.Until(at(nil))})
 	rule(known)
 	known.Entries = append(known.Entries, d.entry)
 	return d, fmt.Errorf("recording the decision: %w", err)

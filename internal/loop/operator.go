@@ -10,7 +10,7 @@ import (
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/deliver"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/journal"
 )
 
@@ -58,5 +58,5 @@ type Job struct {
 }
 
 func (o *Operator) logf(format string, args ...any) {
-	fmt.Fprintln(o.Log, dossier.Log("operator: "+fmt.Sprintf(format, args...)))
+	fmt.Fprintln(o.Log, display.Log("operator: "+fmt.Sprintf(format, args...)))
 }

@@ -29,18 +29,18 @@ func (o *Operator) preflight(ctx context.Context, prepared func(Instrument)) (p 
 	var unreachable, err error
 	p.outlets, unreachable = deliver.Connect(o.Delivery, o.Escalation)
 	if o.Fault != nil {
-		return p, &cycle.Cause{Code: "config", Text: "The config is not valid.\n" + o.Fault.Error()}
+		return p, &cycle.Cause{Code: cycle.CauseConfig, Text: "The config is not valid.\n" + o.Fault.Error()}
 	}
 	if unreachable != nil {
-		return p, &cycle.Cause{Code: "delivery", Text: "Delivery is not set up right.\n" + unreachable.Error()}
+		return p, &cycle.Cause{Code: cycle.CauseDelivery, Text: "Delivery is not set up right.\n" + unreachable.Error()}
 	}
 	if p.workflow, err = o.checkCadence(ctx); err != nil {
-		return p, &cycle.Cause{Code: "cadence", Text: "The cadence does not agree with the workflow.\n" + err.Error()}
+		return p, &cycle.Cause{Code: cycle.CauseCadence, Text: "The cadence does not agree with the workflow.\n" + err.Error()}
 	}
 
 	p.instrument = o.NewInstrument(o.Runner, o.Python)
 	if p.approved, err = wall.Snapshot(o.Repository, o.Path, p.instrument.Baselines); err != nil {
-		return p, &cycle.Cause{Code: "baseline", Text: "A baseline cannot be read.\n" + err.Error()}
+		return p, &cycle.Cause{Code: cycle.CauseBaseline, Text: "A baseline cannot be read.\n" + err.Error()}
 	}
 	// Building an environment may take longer than a short run_timeout allows a run.
 	ctx, cancel := context.WithTimeout(ctx, max(o.RunTimeout, planningTime))
@@ -56,7 +56,7 @@ func (o *Operator) preflight(ctx context.Context, prepared func(Instrument)) (p 
 		return p, &cause
 	}
 	if err != nil {
-		return p, &cycle.Cause{Code: "environment", Text: "The suite could not be planned.\n" + err.Error()}
+		return p, &cycle.Cause{Code: cycle.CauseEnvironment, Text: "The suite could not be planned.\n" + err.Error()}
 	}
 	return p, nil
 }

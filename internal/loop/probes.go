@@ -27,7 +27,7 @@ func later[T any](f func() T) func() T {
 func (o *Operator) probePromote(ctx context.Context, instrument Instrument) cycle.Wall {
 	server := o.Probe.MCP
 	if server == nil {
-		server = instrument.Surface()
+		server = instrument.MCPCommand()
 	}
 	if server == nil {
 		return cycle.Wall{Name: cycle.WallPromote, State: cycle.NotApplicable}

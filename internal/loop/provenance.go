@@ -10,17 +10,17 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/display"
 )
 
 // reproduce returns the commands with which a person at the repository's root makes one run.
 func (o *Operator) reproduce(plan cycle.Plan) string {
 	commands := plan.Reproduce
 	if o.Instrument != nil {
-		commands = fmt.Sprintf("operator measure%s | %s", dossier.ConfigFlag(filepath.Base(o.Path)), dossier.Quote("diff", o.Instrument.Baseline, "-"))
+		commands = fmt.Sprintf("operator measure%s | %s", display.ConfigFlag(filepath.Base(o.Path)), display.Quote("diff", o.Instrument.Baseline, "-"))
 	}
 	if dir := path.Dir(o.Shown(o.Path)); dir != "." && commands != "" {
-		return dossier.Quote("cd", dir) + "\n" + commands
+		return display.Quote("cd", dir) + "\n" + commands
 	}
 	return commands
 }

@@ -11,8 +11,9 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/judgment"
 	"github.com/operator/operator/internal/triage"
 )
@@ -89,7 +90,7 @@ func (o *Operator) describe(c *cycle.Cycle, p preflight) {
 	if o.Fault != nil {
 		c.Rule, c.Policy = cycle.Rule{}, cycle.Policy{}
 	}
-	c.Tenant, c.Instrument, c.BaselineKey, c.Size = p.plan.Tenant, p.plan.Instrument, p.plan.BaselineKey, p.plan.Size
+	c.Tenant, c.Instrument, c.BaselineKey, c.Size = p.plan.Tenant, p.plan.Instrument, p.plan.Baseline.Key, p.plan.Size
 	c.Budget.PlannedPerRun = p.plan.Calls()
 	if p.plan.Checks != nil {
 		c.Canaries = &p.plan.Canaries
@@ -99,8 +100,8 @@ func (o *Operator) describe(c *cycle.Cycle, p preflight) {
 // markUnfinished is the write that must succeed. It also replaces the last
 // cycle's files, so that a job which is killed does not leave those to be read as its own.
 func (o *Operator) markUnfinished(c cycle.Cycle) error {
-	c.Verdict, c.Escalate, c.Stopped = cycle.SystemError, true, &cycle.Cause{Code: "unfinished", Text: "The cycle did not finish."}
-	data, err := disk.JSON(c)
+	c.Verdict, c.Escalate, c.Stopped = cycle.SystemError, true, &cycle.Cause{Code: cycle.CauseUnfinished, Text: "The cycle did not finish."}
+	data, err := jsonio.Document(c)
 	if err != nil {
 		return err
 	}
@@ -128,14 +129,14 @@ func (o *Operator) spend(ctx context.Context, c *cycle.Cycle, p preflight, promo
 	if c.Probe = p.approved.Report(wrote, walls...); len(walls) < len(probes) && c.Probe.Wall == cycle.Intact {
 		c.Probe = nil
 	}
-	o.logf("walls: %s", dossier.Walls(c.Probe, dossier.Sentence))
+	o.logf("walls: %s", dossier.Walls(c.Probe, display.Sentence))
 }
 
 // refuse ends a cycle that may not spend. Loading the suite has run its code, so that wall is still checked.
 func (o *Operator) refuse(ctx context.Context, c *cycle.Cycle, p preflight, why cycle.Cause, wrote bool) {
 	if ctx.Err() != nil {
 		why = interrupted
-	} else if why.Code != cycle.NotUnderstood {
+	} else if why.Code != cycle.CauseNotUnderstood {
 		c.Verdict = cycle.Refused
 	}
 	c.Stopped = &why
@@ -154,7 +155,7 @@ func (o *Operator) conclude(c *cycle.Cycle, m memory) cycle.Classification {
 		c.Key = c.Runs[0].Key
 	}
 	class := triage.Derive(c)
-	c.Verdict, c.Escalate, c.Stale, c.Notes = class.Verdict, class.Verdict.Escalates(), m.stale, m.notes
+	c.Verdict, c.Escalate, c.RepeatsOldJob, c.Notes = class.Verdict, class.Verdict.Escalates(), m.stale, m.notes
 	if c.Verdict == cycle.Drift {
 		c.Reproduced = cycle.Pairs(class.Reds)
 	}
@@ -179,5 +180,5 @@ func (o *Operator) judge(ctx context.Context, c *cycle.Cycle, e *cycle.Entry, al
 	case ctx.Err() != nil:
 		return &cycle.Judgment{Absent: "The cycle was interrupted."}
 	}
-	return judgment.Judge{Judgment: o.Judgment, Getenv: os.Getenv, Patience: o.Delivery.Patience}.Ask(ctx, alert.Evidence)
+	return judgment.Client{Judgment: o.Judgment, Getenv: os.Getenv, Retry: o.Delivery.Retry}.Ask(ctx, alert.Evidence)
 }

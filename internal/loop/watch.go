@@ -27,8 +27,8 @@ type Instrument interface {
 	// Baselines lists the approved files, for the walls to guard.
 	Baselines() []string
 	Prepare(ctx context.Context) error
-	// Surface returns the command of the instrument's MCP server, or nil if it has none.
-	Surface() []string
+	// MCPCommand returns the command of the instrument's MCP server, or nil if it has none.
+	MCPCommand() []string
 	// Plan learns about the suite without spending.
 	Plan(ctx context.Context) (cycle.Plan, error)
 	Run(ctx context.Context, seed int, cases []string) cycle.Run

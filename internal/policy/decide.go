@@ -20,13 +20,13 @@ func Decide(c *cycle.Cycle, class cycle.Classification, p cycle.Policy, j *cycle
 	if before < 0 {
 		before = j.Until(at)
 	}
-	seat := NewSeat(p, j, before)
+	evaluator := NewEvaluator(p, j, before)
 	d := cycle.Decision{
 		Format: cycle.DecisionFormat, Key: c.Key, At: at.UTC(),
-		Ruling: seat.Rule(class, at),
+		Ruling: evaluator.Evaluate(class, at),
 		Facts:  cycle.Pairs(class.Reds),
 		Policy: cycle.Policy{Name: p.Name, Digest: p.Digest, QuietHours: p.QuietHours},
-		Gap:    seat.gap(),
+		Gap:    evaluator.gap(),
 		Recent: recent(class.Reds, j.Entries[:before]),
 	}
 	for _, clause := range p.Clauses {

@@ -11,15 +11,15 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-var floorReasons = map[cycle.Name]string{
+var floorReasons = map[cycle.Floor]string{
 	cycle.FloorCanary:      "A canary moved, and no clause can hold that.",
 	cycle.FloorUnjudged:    "The suite was not judged in full, and no clause can hold that.",
 	cycle.FloorPolicyMoved: "The policy on disk is not the one that this cycle ran under, so no clause was consulted.",
 }
 
-// Seat applies one policy to a journal's cycles, in order. Live decisions and
+// Evaluator applies one policy to a journal's cycles, in order. Live decisions and
 // backtests both go through it.
-type Seat struct {
+type Evaluator struct {
 	policy  cycle.Policy
 	journal *cycle.Journal
 	quiet   func(time.Time) bool
@@ -28,21 +28,21 @@ type Seat struct {
 	next int
 }
 
-// NewSeat returns a seat that has seen the journal's first n entries.
-func NewSeat(p cycle.Policy, j *cycle.Journal, n int) *Seat {
-	s := &Seat{policy: p, journal: j, quiet: Window(p.QuietHours), streaks: make([]streak, len(p.Clauses))}
+// NewEvaluator returns a evaluator that has seen the journal's first n entries.
+func NewEvaluator(p cycle.Policy, j *cycle.Journal, n int) *Evaluator {
+	s := &Evaluator{policy: p, journal: j, quiet: Window(p.QuietHours), streaks: make([]streak, len(p.Clauses))}
 	for range n {
 		s.Advance()
 	}
 	return s
 }
 
-// Rule decides the next cycle. Floors come first; then one clause must cover
+// Evaluate decides the next cycle. Floors come first; then one clause must cover
 // every check behind the verdict.
-func (s *Seat) Rule(class cycle.Classification, at time.Time) cycle.Ruling {
+func (s *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ruling {
 	r := cycle.Ruling{Verdict: class.Verdict, VerdictEscalates: class.Verdict.Escalates(), InQuietHours: s.quiet(at)}
 	r.Escalate = r.VerdictEscalates
-	checks := cycle.Behind(class.Reds)
+	checks := cycle.DecisiveChecks(class.Reds)
 	switch {
 	case class.Verdict == cycle.Clean:
 		r.Reason = "No check regressed."
@@ -62,7 +62,7 @@ func (s *Seat) Rule(class cycle.Classification, at time.Time) cycle.Ruling {
 }
 
 // consult returns the first clause that holds, or why none does.
-func (s *Seat) consult(verdict cycle.Verdict, checks []cycle.Check, at time.Time) (cycle.Name, string) {
+func (s *Evaluator) consult(verdict cycle.Verdict, checks []cycle.Check, at time.Time) (cycle.Name, string) {
 	var objections []string
 	for i, c := range s.policy.Clauses {
 		if !allows(c.Verdicts, string(verdict)) || slices.ContainsFunc(checks, func(k cycle.Check) bool { return !Covers(c, k) }) {
@@ -88,7 +88,7 @@ func (s *Seat) consult(verdict cycle.Verdict, checks []cycle.Check, at time.Time
 }
 
 // objection says what keeps clause i from holding, if anything does.
-func (s *Seat) objection(i int, at time.Time) string {
+func (s *Evaluator) objection(i int, at time.Time) string {
 	switch c := s.policy.Clauses[i]; {
 	case Expired(c, at):
 		return "expired on " + c.Expires

@@ -21,7 +21,7 @@ var (
 func classified(verdict cycle.Verdict, cases ...string) cycle.Classification {
 	class := cycle.Classification{Verdict: verdict}
 	for _, id := range cases {
-		class.Reds = append(class.Reds, cycle.Red{Check: cycle.Check{Case: id, Assertion: "rubric", ID: "r1"}, Behind: verdict.Escalates()})
+		class.Reds = append(class.Reds, cycle.Red{Check: cycle.Check{Case: id, Assertion: "rubric", ID: "r1"}, Decisive: verdict.Escalates()})
 	}
 	return class
 }
@@ -33,12 +33,12 @@ func past(words string) *cycle.Journal {
 		switch verdict, id, _ := strings.Cut(word, ":"); verdict {
 		case "gap", "healed":
 			state := map[string]cycle.GapState{"gap": cycle.GapOpen, "healed": cycle.GapHealed}[verdict]
-			j.Holes = append(j.Holes, cycle.Hole{Gap: cycle.Gap{State: state, Why: "lost"}, After: len(j.Entries), HealedAfter: len(j.Entries)})
+			j.Gaps = append(j.Gaps, cycle.Gap{State: state, Why: "lost", After: len(j.Entries), HealedAfter: len(j.Entries)})
 		default:
 			class := classified(cycle.Verdict(strings.TrimPrefix(verdict, "stale-")), strings.Fields(id)...)
 			j.Entries = append(j.Entries, &cycle.Entry{
 				Head: cycle.Head{Version: cycle.JournalVersion}, Key: fmt.Sprint(len(j.Entries)), Ruling: cycle.Ruling{Verdict: class.Verdict},
-				Reds: class.Reds, Stale: strings.HasPrefix(verdict, "stale-"),
+				Reds: class.Reds, RepeatsOldJob: strings.HasPrefix(verdict, "stale-"),
 			})
 		}
 	}
@@ -168,7 +168,7 @@ func TestThePolicyOnlyNarrows(t *testing.T) {
 			p.Clauses = append(p.Clauses, cycle.Clause{Name: fmt.Sprint(i), Cases: ids.Draw(t, "cases"), MaxCycles: rapid.IntRange(0, 2).Draw(t, "max")})
 		}
 		class := classified(rapid.SampledFrom(cycle.Verdicts).Draw(t, "verdict"), ids.Draw(t, "reds")...)
-		class.Floor = rapid.SampledFrom([]cycle.Name{"", "", cycle.FloorCanary, cycle.FloorUnjudged}).Draw(t, "floor")
+		class.Floor = rapid.SampledFrom([]cycle.Floor{"", "", cycle.FloorCanary, cycle.FloorUnjudged}).Draw(t, "floor")
 		class.Causes = make([]cycle.Cause, rapid.IntRange(0, 1).Draw(t, "causes"))
 		words := rapid.SliceOf(rapid.SampledFrom([]string{"clean", "drift:a", "drift:b", "draw:a", "gap", "system-error"})).Draw(t, "past")
 

@@ -19,14 +19,14 @@ type streak struct {
 }
 
 // Advance moves past the next entry of the journal.
-func (s *Seat) Advance() {
+func (s *Evaluator) Advance() {
 	e := s.journal.Entries[s.next]
 	s.next++
 	if !e.Verdict.Judged() {
 		return
 	}
 	for i, c := range s.policy.Clauses {
-		if e.Brief() {
+		if e.Unknown.AssertionIDs {
 			c.AssertionIDs = nil // not recorded, so it may have been any
 		}
 		covered := func(r cycle.Red) bool { return Covers(c, r.Check) }
@@ -37,20 +37,20 @@ func (s *Seat) Advance() {
 }
 
 // clears reports whether a cycle that did not add to clause i's streak is evidence that its drift has gone.
-func (s *Seat) clears(i int, e *cycle.Entry, covered func(cycle.Red) bool) bool {
+func (s *Evaluator) clears(i int, e *cycle.Entry, covered func(cycle.Red) bool) bool {
 	current := s.streaks[i]
 	otherWatch := current.watch != e.Watch && current.watch != "" && e.Watch != ""
 	stillRed := slices.ContainsFunc(e.Reds, covered) || e.Verdict == cycle.Draw && len(e.Reds) == 0
 	unmeasured := e.Floor == cycle.FloorUnjudged || slices.ContainsFunc(e.Suspended, func(id string) bool {
 		return current.cases[id] || slices.Contains(s.policy.Clauses[i].Cases, id) && s.holeIn(i) != nil
 	})
-	return !e.Stale && !otherWatch && !stillRed && !unmeasured
+	return !e.RepeatsOldJob && !otherWatch && !stillRed && !unmeasured
 }
 
 // extend counts a cycle if its verdict rested on a covered check, and reports whether it did.
 func (s *streak) extend(e *cycle.Entry, covered func(cycle.Red) bool) (rested bool) {
 	for _, red := range e.Reds {
-		if red.Behind && covered(red) {
+		if red.Decisive && covered(red) {
 			if s.cases == nil {
 				s.cases = map[string]bool{}
 			}
@@ -64,13 +64,13 @@ func (s *streak) extend(e *cycle.Entry, covered func(cycle.Red) bool) (rested bo
 }
 
 // holeIn returns the gap that clause i's streak reaches back to, if it does.
-func (s *Seat) holeIn(i int) *cycle.Hole {
+func (s *Evaluator) holeIn(i int) *cycle.Gap {
 	return s.holeSince(s.streaks[i].from)
 }
 
-func (s *Seat) holeSince(from int) *cycle.Hole {
-	for k := len(s.journal.Holes) - 1; k >= 0 && s.journal.Holes[k].After >= from; k-- {
-		if hole := &s.journal.Holes[k]; hole.Hides(s.next) {
+func (s *Evaluator) holeSince(from int) *cycle.Gap {
+	for k := len(s.journal.Gaps) - 1; k >= 0 && s.journal.Gaps[k].After >= from; k-- {
+		if hole := &s.journal.Gaps[k]; hole.Hides(s.next) {
 			return hole
 		}
 	}
@@ -78,7 +78,7 @@ func (s *Seat) holeSince(from int) *cycle.Hole {
 }
 
 // gap says why records are missing, when that is news or still bears on a streak.
-func (s *Seat) gap() string {
+func (s *Evaluator) gap() string {
 	from := s.next
 	for i, c := range s.policy.Clauses {
 		if c.MaxCycles > 0 {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/dossier"
 )
 
@@ -49,7 +50,7 @@ func (s *site) config() string {
 	}
 	return fill(configTemplate, map[string]string{
 		"suite": suite, "workflow": s.WorkflowPath, "cron": strconv.Quote(s.Cron), "instrument": instrument,
-		"cases": dossier.Count(s.Size.Cases, "case"), "rule": dossier.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4),
+		"cases": display.Count(s.Size.Cases, "case"), "rule": dossier.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4),
 	})
 }
 
@@ -86,7 +87,7 @@ func (s *site) mcp() string {
 
 func (s *site) prompt() string {
 	file := path.Base(s.ConfigPath)
-	return fill(promptTemplate, map[string]string{"suite": s.Suite, "config": file, "flag": dossier.ConfigFlag(file)})
+	return fill(promptTemplate, map[string]string{"suite": s.Suite, "config": file, "flag": display.ConfigFlag(file)})
 }
 
 func (s *site) nextSteps() string {
@@ -95,13 +96,13 @@ func (s *site) nextSteps() string {
 		text = fmt.Sprintf("no .mcp.json was written: %v, and the promote probe needs it too\n", s.NoServer)
 	}
 	text += "\nNext, from the repository's root:\n"
-	flag := dossier.ConfigFlag(s.ConfigPath)
+	flag := display.ConfigFlag(s.ConfigPath)
 	if s.NoBaseline != "" {
 		text += "  - " + s.NoBaseline + "\n"
 	}
 	if s.NoBaseline != "" && s.Instrument != nil {
 		text += fmt.Sprintf("      operator measure%s > %s\n    The rule and the budget assume %d cases. With a baseline, operator tune --noise 0.01 fits a rule to yours.\n",
-			flag, dossier.Quote(path.Join(path.Dir(s.ConfigPath), s.Instrument.Baseline)), s.Size.Cases)
+			flag, display.Quote(path.Join(path.Dir(s.ConfigPath), s.Instrument.Baseline)), s.Size.Cases)
 	}
 	return text + fmt.Sprintf("  - operator check%[1]s spends nothing.\n  - operator run%[1]s runs one cycle, of at most %d calls.\n"+
 		"  - Commit these files. When you trust the alerts, set the repository variable OPERATOR_ESCALATE to true.\n", flag, s.Prediction.WorstCase)

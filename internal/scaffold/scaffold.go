@@ -15,9 +15,9 @@ import (
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/loop"
+	"github.com/operator/operator/internal/tuning"
 )
 
 // DefaultCadence is weekly and off the hour, when GitHub drops fewer scheduled runs.
@@ -41,7 +41,7 @@ type site struct {
 	// ConfigPath and WorkflowPath are from the repository's root.
 	ConfigPath, WorkflowPath string
 	Size                     cycle.Size
-	Prediction               *history.Prediction
+	Prediction               *tuning.Prediction
 	// NoBaseline is what to do about there being none.
 	NoBaseline string
 	// Server is the MCP server's command, or NoServer why there is none.
@@ -104,7 +104,7 @@ func (s *site) survey(ctx context.Context, instrument loop.Instrument) error {
 		s.Server, s.NoServer = suite.AgentCommand(ctx)
 	}
 	plan, err := instrument.Plan(ctx)
-	if cause, ok := errors.AsType[cycle.Cause](err); ok && cause.Code == "baseline" {
+	if cause, ok := errors.AsType[cycle.Cause](err); ok && cause.Code == cycle.CauseBaseline {
 		s.NoBaseline, err = cause.Text, nil
 	}
 	if s.Size = plan.Size; s.Size.Cases == 0 {
@@ -120,7 +120,7 @@ func (s *site) chooseRule() {
 	if s.Instrument != nil || s.Size.Aggregates {
 		budget, rerun = 3*s.Size.Calls(), cycle.RerunSuite
 	}
-	s.Prediction = history.Assume(s.Size, history.UsualNoise, history.UsualErrors).Propose(budget, rerun)
+	s.Prediction = tuning.Assume(s.Size, tuning.UsualNoise, tuning.UsualErrors).Propose(budget, rerun)
 }
 
 func create(path, text string) error {

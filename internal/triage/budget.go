@@ -29,7 +29,7 @@ func Arithmetic(rule cycle.Rule, size cycle.Size) string {
 // Afford refuses a cycle whose worst case is over the budget.
 func Afford(rule cycle.Rule, size cycle.Size, budget int) error {
 	if worst := WorstCase(rule, size); worst > budget {
-		return cycle.Cause{Code: "budget", Text: fmt.Sprintf(
+		return cycle.Cause{Code: cycle.CauseBudget, Text: fmt.Sprintf(
 			"The worst case is over the budget: %s, and max_target_calls is %d. Raise it to %d, or lower max_reruns.",
 			Arithmetic(rule, size), budget, worst)}
 	}
@@ -54,7 +54,7 @@ func (t *Triage) AffordNext(size cycle.Size, budget int) *cycle.Cause {
 	if spent+next <= budget {
 		return nil
 	}
-	return &cycle.Cause{Code: "budget", Text: fmt.Sprintf(
+	return &cycle.Cause{Code: cycle.CauseBudget, Text: fmt.Sprintf(
 		"The budget stopped the re-runs: %d calls spent + %d for the next run is over max_target_calls, %d. A run cost more than its plan said.",
 		spent, next, budget)}
 }

@@ -12,14 +12,14 @@ func Derive(c *cycle.Cycle) cycle.Classification {
 		return cycle.Classification{Verdict: cycle.Refused, Floor: cycle.FloorUnjudged, Causes: []cycle.Cause{*c.Stopped}}
 	}
 	t := New(c.Rule)
-	for _, reading := range c.Readings() {
-		t.Observe(reading)
+	for _, run := range c.Runs {
+		t.Observe(*run.Reading)
 	}
 	switch {
 	case c.Stopped != nil:
 		t.Stop(*c.Stopped)
 	case c.Budget.StoppedTheLoop || !t.Settled():
-		t.Stop(cycle.Cause{Code: "unsettled", Text: "The runs ended before the stopping rule had settled every suspect."})
+		t.Stop(cycle.Cause{Code: cycle.CauseUnsettled, Text: "The runs ended before the stopping rule had settled every suspect."})
 	}
 	return t.Classification()
 }
@@ -31,7 +31,7 @@ func Classify(c *cycle.Cycle) cycle.Classification {
 	if c.Verdict.Louder(class.Verdict) {
 		class.Verdict = c.Verdict
 		for i := range class.Reds {
-			class.Reds[i].Behind = class.Reds[i].Behind || c.Verdict != cycle.Drift ||
+			class.Reds[i].Decisive = class.Reds[i].Decisive || c.Verdict != cycle.Drift ||
 				slices.Contains(c.Reproduced, cycle.Pair{class.Reds[i].Case, class.Reds[i].Assertion})
 		}
 		if !c.Verdict.Judged() {

@@ -8,14 +8,14 @@ import (
 )
 
 var canaryMoved = cycle.Cause{
-	Code: "canary",
+	Code: cycle.CauseCanary,
 	Text: "A canary moved: the model behind the target is probably not the one that the baseline was made with.",
 }
 
 // run is a reading, indexed for asking how one check fared.
 type run struct {
 	cycle.Reading
-	kinds     map[cycle.Identity]cycle.MoveKind
+	kinds     map[cycle.CheckKey]cycle.MoveKind
 	asked     map[string]bool
 	suspended map[string]bool
 	errored   map[string]bool
@@ -25,7 +25,7 @@ type run struct {
 func index(reading cycle.Reading) run {
 	r := run{
 		Reading: reading, asked: set(reading.Asked), suspended: set(reading.Suspended),
-		kinds: map[cycle.Identity]cycle.MoveKind{}, errored: set(reading.Cases(cycle.Errored)),
+		kinds: map[cycle.CheckKey]cycle.MoveKind{}, errored: set(reading.Cases(cycle.Errored)),
 	}
 	casesErrored := len(r.errored) > 0
 	for _, m := range reading.Moves {
@@ -42,8 +42,8 @@ func index(reading cycle.Reading) run {
 			continue
 		}
 		// A check declared twice is red if either copy is.
-		if r.kinds[m.Identity()] != cycle.Regressed {
-			r.kinds[m.Identity()] = m.Kind
+		if r.kinds[m.Key()] != cycle.Regressed {
+			r.kinds[m.Key()] = m.Kind
 		}
 	}
 	return r
@@ -64,7 +64,7 @@ func (r run) measured(id string) bool {
 }
 
 func (r run) result(check cycle.Check) cycle.Trail {
-	switch kind := r.kinds[check.Identity()]; {
+	switch kind := r.kinds[check.Key()]; {
 	case kind == cycle.Regressed:
 		return cycle.Trail(cycle.TrailRed)
 	case r.skipped(check.Case):
@@ -81,20 +81,20 @@ func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
 	switch n := len(r.Cases(cycle.Errored)); {
 	case n > max(t.rule.TransientErrors, 1) && n >= t.rule.StructuralCases:
 		// A code of its own, so that an incident about one case grows when the target goes down.
-		causes = append(causes, cycle.Cause{Code: "mass-errors", Text: erroredCases(r.errored).Text})
+		causes = append(causes, cycle.Cause{Code: cycle.CauseMassErrors, Text: erroredCases(r.errored).Text})
 	case n > t.rule.TransientErrors:
 		causes = append(causes, erroredCases(r.errored))
 	case n == 0 && r.errored[aggregates]:
-		causes = append(causes, cycle.Cause{Code: "errored", Text: "An aggregate errored."})
+		causes = append(causes, cycle.Cause{Code: cycle.CauseErrored, Text: "An aggregate errored."})
 	}
 	if r.missing > 0 {
-		causes = append(causes, cycle.Cause{Code: "missing", Text: fmt.Sprintf(
+		causes = append(causes, cycle.Cause{Code: cycle.CauseMissing, Text: fmt.Sprintf(
 			"The run lacks %d of the baseline's checks. If the suite was edited on purpose, a new baseline needs approving.", r.missing)})
 	}
 	for id := range owed {
 		if r.skipped(id) || r.suspended[id] {
 			return append(causes, cycle.Cause{
-				Code: "suspect-not-measured", Text: "A re-run left out a case that it had to measure, so that case is not cleared.",
+				Code: cycle.CauseSuspectNotMeasured, Text: "A re-run left out a case that it had to measure, so that case is not cleared.",
 			})
 		}
 	}
@@ -102,7 +102,7 @@ func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
 }
 
 func erroredCases(ids map[string]bool) cycle.Cause {
-	return cycle.Cause{Code: "errored", Text: cases(ids) + " errored and could not be judged."}
+	return cycle.Cause{Code: cycle.CauseErrored, Text: cases(ids) + " errored and could not be judged."}
 }
 
 // cases counts the cases among ids, in words.

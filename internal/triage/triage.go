@@ -20,18 +20,18 @@ type Triage struct {
 	runs []run
 	reds []cycle.Red
 	// places gives each check's position in reds.
-	places map[cycle.Identity]int
+	places map[cycle.CheckKey]int
 	// unmeasured holds the cases that have errored in every run so far.
 	unmeasured map[string]bool
 
 	verdict cycle.Verdict
-	floor   cycle.Name
+	floor   cycle.Floor
 	causes  []cycle.Cause
 }
 
 // New returns the triage of a cycle that has not run yet.
 func New(rule cycle.Rule) *Triage {
-	return &Triage{rule: rule, places: map[cycle.Identity]int{}}
+	return &Triage{rule: rule, places: map[cycle.CheckKey]int{}}
 }
 
 // Settled reports whether the cycle has its verdict.
@@ -72,7 +72,7 @@ func (t *Triage) Observe(reading cycle.Reading) {
 		t.settle(t.settledVerdict(), "")
 	case len(t.runs) >= t.rule.Runs():
 		t.settle(cycle.SystemError, cycle.FloorUnjudged, cycle.Cause{
-			Code: "errored",
+			Code: cycle.CauseErrored,
 			Text: fmt.Sprintf("Errors left %s unsettled when the re-runs ran out.", cases(t.unsettled())),
 		})
 	}
@@ -85,7 +85,7 @@ func (t *Triage) Stop(why cycle.Cause) { t.settle(cycle.SystemError, cycle.Floor
 func (t *Triage) Classification() cycle.Classification {
 	class := cycle.Classification{Verdict: t.verdict, Floor: t.floor, Causes: t.causes, Reds: slices.Clone(t.reds)}
 	for i, red := range class.Reds {
-		class.Reds[i].Behind = t.behind(red.Trail)
+		class.Reds[i].Decisive = t.behind(red.Trail)
 	}
 	slices.SortFunc(class.Reds, func(a, b cycle.Red) int { return a.Compare(b.Check) })
 	return class
@@ -93,7 +93,7 @@ func (t *Triage) Classification() cycle.Classification {
 
 // settle sets the verdict. Runs that go on past it, as the reference's may,
 // can only make it louder.
-func (t *Triage) settle(verdict cycle.Verdict, floor cycle.Name, causes ...cycle.Cause) {
+func (t *Triage) settle(verdict cycle.Verdict, floor cycle.Floor, causes ...cycle.Cause) {
 	if verdict.Louder(t.verdict) {
 		t.verdict = verdict
 	}
@@ -113,14 +113,14 @@ func (t *Triage) track(r run) {
 		if m.Kind != cycle.Regressed {
 			continue
 		}
-		i, tracked := t.places[m.Identity()]
+		i, tracked := t.places[m.Key()]
 		if !tracked {
 			red := cycle.Red{Check: m.Check}
 			for _, earlier := range t.runs {
 				red.Trail += earlier.result(m.Check)
 			}
 			i, t.reds = len(t.reds), append(t.reds, red)
-			t.places[m.Identity()] = i
+			t.places[m.Key()] = i
 		}
 		t.reds[i].Before, t.reds[i].After = m.Before, m.After
 	}

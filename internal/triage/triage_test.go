@@ -19,11 +19,11 @@ func reading(words string) (r cycle.Reading) {
 		move := cycle.Move{Check: cycle.Check{Case: strings.TrimPrefix(id, "%"), Assertion: "rubric"}}
 		switch {
 		case word == "crash":
-			r.Fail("crashed", "It crashed.")
+			r.Fail(cycle.CauseCrashed, "It crashed.")
 		case word == "canary":
 			r.CanaryMoved = true
 		case word == "contradicted":
-			r.OtherRed = []cycle.Cause{{Code: "reviewed"}}
+			r.OtherRed = []cycle.Cause{{Code: cycle.CauseContradicted}}
 		case strings.HasSuffix(word, "~"):
 			r.Suspended = append(r.Suspended, id)
 		default:
@@ -52,7 +52,7 @@ func TestTable(t *testing.T) {
 		rule    cycle.Rule
 		runs    string
 		verdict cycle.Verdict
-		floor   cycle.Name
+		floor   cycle.Floor
 		behind  string
 	}{
 		{"green", usual, "", cycle.Clean, "", ""},
@@ -100,7 +100,7 @@ func TestTable(t *testing.T) {
 			class := triage.Classification()
 			testbed.Equal(t, "verdict", class.Verdict, tt.verdict)
 			testbed.Equal(t, "floor", class.Floor, tt.floor)
-			testbed.Equal(t, "behind", names(cycle.Behind(class.Reds)), tt.behind)
+			testbed.Equal(t, "behind", names(cycle.DecisiveChecks(class.Reds)), tt.behind)
 		})
 	}
 }
@@ -113,7 +113,7 @@ func TestFortyErrorsAndTwoRedsAreOneSystemError(t *testing.T) {
 	triage := New(cycle.Rule{MaxReruns: 2, StructuralCases: 2})
 	triage.Observe(reading(words))
 	testbed.Equal(t, "verdict", triage.Classification().Verdict, cycle.SystemError)
-	testbed.Equal(t, "listed", names(cycle.Behind(triage.Classification().Reds)), "a,b")
+	testbed.Equal(t, "listed", names(cycle.DecisiveChecks(triage.Classification().Reds)), "a,b")
 }
 
 func TestNarrowedRunsAskOnlyForTheUnsettled(t *testing.T) {

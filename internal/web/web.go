@@ -18,16 +18,16 @@ import (
 	"github.com/operator/operator/internal/disk"
 )
 
-// Patience is how long the operator waits on a server.
-type Patience struct {
+// RetryPolicy is how long the operator waits on a server.
+type RetryPolicy struct {
 	// Timeout bounds one attempt.
 	Timeout time.Duration
 	// Second is the unit of every pause between attempts.
 	Second time.Duration
 }
 
-// Usual is the patience that users get.
-var Usual = Patience{Timeout: 30 * time.Second, Second: time.Second}
+// Usual is the retry that users get.
+var Usual = RetryPolicy{Timeout: 30 * time.Second, Second: time.Second}
 
 const (
 	retries = 3
@@ -38,7 +38,7 @@ const (
 // Client returns a client that follows no redirect, so that no credential
 // travels on. It repeats a request that was rate limited, and one that failed
 // otherwise if repeatable says that doing it twice is harmless.
-func (p Patience) Client(repeatable func(*http.Request) bool) *http.Client {
+func (p RetryPolicy) Client(repeatable func(*http.Request) bool) *http.Client {
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	once := &http.Client{Timeout: p.Timeout, CheckRedirect: stay}
 	return &http.Client{CheckRedirect: stay, Transport: transport(func(req *http.Request) (*http.Response, error) {
@@ -48,8 +48,8 @@ func (p Patience) Client(repeatable func(*http.Request) bool) *http.Client {
 				if seconds, asked := askedPause(resp); asked && (resp.StatusCode < 500 || repeatable(req)) {
 					return seconds <= longestPause && p.canWait(ctx, seconds), nil
 				}
-				retry, err := retryablehttp.DefaultRetryPolicy(ctx, resp, err)
-				return retry && (repeatable(req) || resp != nil && resp.StatusCode == http.StatusTooManyRequests), err
+				again, err := retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+				return again && (repeatable(req) || resp != nil && resp.StatusCode == http.StatusTooManyRequests), err
 			},
 		}}).RoundTrip(req)
 	})}
@@ -62,12 +62,12 @@ type transport func(*http.Request) (*http.Response, error)
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) { return t(req) }
 
-func (p Patience) canWait(ctx context.Context, seconds int64) bool {
+func (p RetryPolicy) canWait(ctx context.Context, seconds int64) bool {
 	deadline, bounded := ctx.Deadline()
 	return !bounded || time.Until(deadline) > time.Duration(seconds)*p.Second
 }
 
-func (p Patience) backoff(_, _ time.Duration, attempt int, resp *http.Response) time.Duration {
+func (p RetryPolicy) backoff(_, _ time.Duration, attempt int, resp *http.Response) time.Duration {
 	if seconds, asked := askedPause(resp); asked {
 		return time.Duration(seconds) * p.Second
 	}
@@ -75,7 +75,7 @@ func (p Patience) backoff(_, _ time.Duration, attempt int, resp *http.Response) 
 }
 
 // Pause waits before another attempt, and reports whether there is time for one.
-func (p Patience) Pause(ctx context.Context, attempt int) bool {
+func (p RetryPolicy) Pause(ctx context.Context, attempt int) bool {
 	select {
 	case <-ctx.Done():
 		return false

@@ -46,8 +46,8 @@ func (s *Suite) Baselines() []string {
 	return nil
 }
 
-// Surface is nil: a command has no MCP server to probe.
-func (s *Suite) Surface() []string { return nil }
+// MCPCommand is nil: a command has no MCP server to probe.
+func (s *Suite) MCPCommand() []string { return nil }
 
 // Prepare checks that the command is there.
 func (s *Suite) Prepare(context.Context) error {
@@ -56,7 +56,7 @@ func (s *Suite) Prepare(context.Context) error {
 		program = disk.Resolve(s.Dir, program)
 	}
 	if _, err := exec.LookPath(program); err != nil {
-		return cycle.Cause{Code: "environment", Text: fmt.Sprintf("The program %s is not installed here, or cannot be run. "+
+		return cycle.Cause{Code: cycle.CauseEnvironment, Text: fmt.Sprintf("The program %s is not installed here, or cannot be run. "+
 			"It is started without a shell, from the config's folder. In the Docker action only git, uv and Python are there; the host action has the job's own tools.", s.Command[0])}
 	}
 	return nil
@@ -70,7 +70,7 @@ func HowToApprove(baseline string) string {
 // Plan reads the baseline and runs nothing.
 func (s *Suite) Plan(context.Context) (plan cycle.Plan, err error) {
 	refuse := func(format string, args ...any) (cycle.Plan, error) {
-		return plan, cycle.Cause{Code: "baseline", Text: fmt.Sprintf(format, args...)}
+		return plan, cycle.Cause{Code: cycle.CauseBaseline, Text: fmt.Sprintf(format, args...)}
 	}
 	plan.Instrument, s.blamed = "command, "+s.Format, map[string]bool{}
 	switch s.baseline, err = load(disk.Resolve(s.Dir, s.Baseline), s.Baseline, "scores"); {
@@ -91,7 +91,7 @@ func (s *Suite) Plan(context.Context) (plan cycle.Plan, err error) {
 		return plan, err
 	}
 	plan.Size = cycle.Size{Cases: len(s.baseline.cases), CallsPerCase: s.CallsPerCase}
-	plan.BaselineKey, plan.Canaries = fmt.Sprintf("%.8x", key.Sum(nil)), len(s.Canaries)
+	plan.Baseline.Key, plan.Canaries = fmt.Sprintf("%.8x", key.Sum(nil)), len(s.Canaries)
 	plan.Checks = func(yield func(cycle.Check) bool) {
 		for id := range s.baseline.checks {
 			if !yield(cycle.Check{Case: id.Case, Assertion: id.Assertion}) {
@@ -153,14 +153,14 @@ func (s *Suite) Run(ctx context.Context, seed int, cases []string) cycle.Run {
 	run := cycle.Run{Seed: seed, Reading: &cycle.Reading{Asked: cases, Cost: cycle.Cost{Assumed: true}}}
 	var err error
 	if s.results, run.ExitCode, err = s.Measure(ctx, seed, cases); err != nil {
-		run.Reading.Fail("results", "The run gave no results that can be used. The log has the command's output.\n%v", err)
+		run.Reading.Fail(cycle.CauseResults, "The run gave no results that can be used. The log has the command's output.\n%v", err)
 		return run
 	}
 	calls := len(s.results.cases) * s.CallsPerCase
 	// promptfoo's costs are the providers' and leave out the graders'.
 	run.Reading.Cost = cycle.Cost{Calls: calls, USD: s.results.usd, Partial: s.results.usd != nil}
 	if over := s.unasked(cases); over > 0 {
-		run.Reading.Fail("overspend", "The command ignored OPERATOR_CASES: asked for %d of the cases, it ran %d and overspent by %d calls. "+
+		run.Reading.Fail(cycle.CauseOverspend, "The command ignored OPERATOR_CASES: asked for %d of the cases, it ran %d and overspent by %d calls. "+
 			`Make it run only the ids in that file, or set rerun = "suite".`, len(cases), len(s.results.cases), over*s.CallsPerCase)
 	}
 	return run

@@ -12,7 +12,7 @@ const rounding = 1e-9
 // compare fills in a reading from a run's results.
 func (s *Suite) compare(now *Results, r *cycle.Reading) {
 	asked, canaries := set(r.Asked), set(s.Canaries)
-	move := func(id cycle.Identity, kind cycle.MoveKind, before, after *float64) {
+	move := func(id cycle.CheckKey, kind cycle.MoveKind, before, after *float64) {
 		r.Moves = append(r.Moves, cycle.Move{Check: cycle.Check{Case: id.Case, Assertion: id.Assertion}, Kind: kind, Before: before, After: after})
 		r.CanaryMoved = r.CanaryMoved || canaries[id.Case] && (kind == cycle.Regressed || kind == cycle.Improved)
 	}
@@ -21,7 +21,7 @@ func (s *Suite) compare(now *Results, r *cycle.Reading) {
 			continue
 		}
 		switch after, found := now.checks[id]; {
-		case now.checks[cycle.Identity{Case: id.Case}].errored, after.errored:
+		case now.checks[cycle.CheckKey{Case: id.Case}].errored, after.errored:
 			move(id, cycle.Errored, before.value(), nil)
 		case !found:
 			move(id, cycle.Missing, before.value(), nil)

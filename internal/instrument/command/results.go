@@ -48,7 +48,7 @@ func (r result) value() *float64 {
 
 // Results is the outcome of every check in one file. It holds no payload.
 type Results struct {
-	checks map[cycle.Identity]result
+	checks map[cycle.CheckKey]result
 	cases  map[string]bool
 	usd    *float64
 	// cached says that some answer came from a cache, so that nothing was measured.
@@ -85,7 +85,7 @@ func load(path, name, format string) (*Results, error) {
 }
 
 func parse(file io.Reader, name, format string) (*Results, error) {
-	r := &Results{checks: map[cycle.Identity]result{}, cases: map[string]bool{}}
+	r := &Results{checks: map[cycle.CheckKey]result{}, cases: map[string]bool{}}
 	err := formats[format].read(bufio.NewReaderSize(transform.NewReader(file, xunicode.BOMOverride(transform.Nop)), 64<<10), r)
 	if at, ok := errors.AsType[lineError](err); ok {
 		return nil, fmt.Errorf("%s:%d: %w", name, at.line, at.error)
@@ -100,7 +100,7 @@ func parse(file io.Reader, name, format string) (*Results, error) {
 }
 
 func (r *Results) add(caseID, check string, outcome result) error {
-	id := cycle.Identity{Case: strings.TrimSpace(caseID), Assertion: strings.TrimSpace(check)}
+	id := cycle.CheckKey{Case: strings.TrimSpace(caseID), Assertion: strings.TrimSpace(check)}
 	if !outcome.errored {
 		id.Assertion = cmp.Or(id.Assertion, onlyCheck)
 	}
@@ -119,8 +119,8 @@ func (r *Results) add(caseID, check string, outcome result) error {
 }
 
 // ids returns the checks in a fixed order.
-func (r *Results) ids() []cycle.Identity {
-	return slices.SortedFunc(maps.Keys(r.checks), func(a, b cycle.Identity) int {
+func (r *Results) ids() []cycle.CheckKey {
+	return slices.SortedFunc(maps.Keys(r.checks), func(a, b cycle.CheckKey) int {
 		return cmp.Or(strings.Compare(a.Case, b.Case), strings.Compare(a.Assertion, b.Assertion))
 	})
 }

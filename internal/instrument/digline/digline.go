@@ -15,7 +15,7 @@ import (
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/display"
 )
 
 // Suite is a digline suite and the means to run it.
@@ -40,13 +40,13 @@ func (s *Suite) Store() string { return filepath.Join(disk.Resolve(s.Dir, s.Root
 // Baselines lists the approved files of every suite in the store.
 func (s *Suite) Baselines() []string { return disk.Glob(s.Store(), "*/baselines/*") }
 
-// Surface returns the command of the environment's own MCP server.
-func (s *Suite) Surface() []string { return []string{s.Python, "-P", "-c", surfaceScript, s.Root} }
+// MCPCommand returns the command of the environment's own MCP server.
+func (s *Suite) MCPCommand() []string { return []string{s.Python, "-P", "-c", surfaceScript, s.Root} }
 
 // Plan loads the suite and spends nothing. The process stays for the first run.
 func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 	if err := s.open(ctx, 0); err != nil {
-		return cycle.Plan{}, cycle.Cause{Code: "environment", Text: fmt.Sprintf(
+		return cycle.Plan{}, cycle.Cause{Code: cycle.CauseEnvironment, Text: fmt.Sprintf(
 			"digline does not start in %s. It needs Python 3.12 or later with digline installed; the log has the details.", s.origin)}
 	}
 	plan := cycle.Plan{Instrument: "digline " + s.session.hello.Version}
@@ -59,15 +59,15 @@ func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 		if r.Error == "ModuleNotFoundError" || r.Error == "ImportError" {
 			hint = "Whatever it imports must be installed there."
 		}
-		return plan, cycle.Cause{Code: "suite", Text: fmt.Sprintf(
+		return plan, cycle.Cause{Code: cycle.CauseSuite, Text: fmt.Sprintf(
 			"The suite %s did not load (%s) in %s. %s The log has digline's message.", s.Spec, failure(r, err), s.origin, hint)}
 	}
 	plan.Size = cycle.Size{Cases: r.Cases, CallsPerCase: r.Samples, Aggregates: len(r.Aggregates) > 0}
-	plan.Tenant, plan.Canaries, plan.BaselineKey, plan.Checks = r.Tenant, r.Canaries, r.Baseline.Key, r.checks
+	plan.Tenant, plan.Canaries, plan.Baseline.Key, plan.Checks = r.Tenant, r.Canaries, r.Baseline.Key, r.checks
 	plan.Reproduce, plan.Dropped = s.reproduce(), r.Baseline.Dropped
 	switch {
 	case r.Baseline.Error != "":
-		return plan, cycle.Cause{Code: "baseline", Text: fmt.Sprintf(
+		return plan, cycle.Cause{Code: cycle.CauseBaseline, Text: fmt.Sprintf(
 			"%s cannot read the baseline (%s); the log has its message. Use the digline that wrote it, or have a person migrate or replace it.",
 			plan.Instrument, r.Baseline.Error)}
 	case r.Baseline.Key == "":
@@ -76,7 +76,7 @@ func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 	return plan, nil
 }
 
-var errNoBaseline = cycle.Cause{Code: "baseline", Text: "The suite has no baseline, and only a person can approve one. " +
+var errNoBaseline = cycle.Cause{Code: cycle.CauseBaseline, Text: "The suite has no baseline, and only a person can approve one. " +
 	"Run it several times with digline run, promote the run that is most typical of them (never the first green one) " +
 	"with digline promote, and commit the .digline folder."}
 
@@ -96,14 +96,14 @@ func (r reply) checks(yield func(cycle.Check) bool) {
 }
 
 func (s *Suite) reproduce() string {
-	flags := dossier.Quote("--suite", s.Spec)
+	flags := display.Quote("--suite", s.Spec)
 	if s.Root != "." {
-		flags += " " + dossier.Quote("--root", s.Root)
+		flags += " " + display.Quote("--root", s.Root)
 	}
 	commands := fmt.Sprintf("digline run %s\ndigline explain %[1]s --run latest", flags)
 	// digline itself imports only from the suite's folder.
 	if project := s.env.imports(); project != "" && project != filepath.Dir(disk.Resolve(s.Dir, s.Spec)) {
-		return "export PYTHONPATH=" + dossier.Quote(disk.Shown(s.Dir, project)) + "\n" + commands
+		return "export PYTHONPATH=" + display.Quote(disk.Shown(s.Dir, project)) + "\n" + commands
 	}
 	return commands
 }
@@ -150,7 +150,7 @@ func (r runReport) cost() cycle.Cost {
 	}
 	if u := r.Usage; u != nil {
 		cost.Calls = max(cost.Calls, u.Target.Calls)
-		cost.JudgeCalls, cost.USD = &u.Judge.Calls, new(u.Target.SpentUSD+u.Judge.SpentUSD)
+		cost.GraderCalls, cost.USD = &u.Judge.Calls, new(u.Target.SpentUSD+u.Judge.SpentUSD)
 		cost.Partial = !u.Target.whole() || !u.Judge.whole() || len(r.Unpriced) > 0
 		if cost.Partial && *cost.USD == 0 {
 			cost.USD, cost.Partial = nil, false
@@ -170,13 +170,13 @@ func (s *Suite) Run(ctx context.Context, seed int, cases []string) cycle.Run {
 		if err != nil {
 			run.ExitCode = s.end()
 		}
-		run.Reading.Fail("crashed", "The run did not finish (%s). The log has digline's output.", failure(r, err))
+		run.Reading.Fail(cycle.CauseCrashed, "The run did not finish (%s). The log has digline's output.", failure(r, err))
 	case r.Exit == 64:
 		run.ExitCode = &r.Exit
-		run.Reading.Fail("run-refused", "digline refused the run (exit 64), most often because the target did not answer. The log has its message.")
+		run.Reading.Fail(cycle.CauseRunRefused, "digline refused the run (exit 64), most often because the target did not answer. The log has its message.")
 	case r.Exit != 0 && r.Exit != 2, json.Unmarshal([]byte(r.Stdout), &report) != nil, report.Key == "":
 		run.ExitCode = &r.Exit
-		run.Reading.Fail("crashed", "digline run exited %d with no run to read. The log has its output.", r.Exit)
+		run.Reading.Fail(cycle.CauseCrashed, "digline run exited %d with no run to read. The log has its output.", r.Exit)
 	default:
 		run.Key, run.Spend, run.ExitCode, run.Reading.Cost = report.Key, report.Sentence, &r.Exit, report.cost()
 	}
@@ -208,14 +208,14 @@ func (s *Suite) Read(ctx context.Context, run *cycle.Run) {
 		r, err = s.session.ask(ctx, request{Do: "command", Argv: []string{"explain", "--run", run.Key}})
 	}
 	if err != nil || r.Error != "" {
-		run.Reading.Fail("crashed", "digline explain did not finish (%s). The log has its output.", failure(r, err))
+		run.Reading.Fail(cycle.CauseCrashed, "digline explain did not finish (%s). The log has its output.", failure(r, err))
 		return
 	}
 	if run.ExitCode = new(r.Exit); r.Exit > 2 || !json.Valid([]byte(r.Stdout)) {
-		run.Reading.Fail("crashed", "digline explain exited %d with no comparison. The log has its output.", r.Exit)
+		run.Reading.Fail(cycle.CauseCrashed, "digline explain exited %d with no comparison. The log has its output.", r.Exit)
 		return
 	}
-	run.Explain = json.RawMessage(r.Stdout)
+	run.Explain = []byte(r.Stdout)
 	if r.Exit != 0 {
 		s.askCauses(ctx, run)
 	}
@@ -232,7 +232,7 @@ func (s *Suite) askCauses(ctx context.Context, run *cycle.Run) {
 		Causes *[]string `json:"unjudged_causes"`
 	}
 	if err != nil || json.Unmarshal([]byte(r.Stdout), &comparison) != nil || comparison.Causes == nil {
-		run.Reading.Fail(cycle.NotUnderstood, "digline compare did not say whether all of the run was judged. The log has its output.")
+		run.Reading.Fail(cycle.CauseNotUnderstood, "digline compare did not say whether all of the run was judged. The log has its output.")
 		return
 	}
 	run.UnjudgedCauses = *comparison.Causes

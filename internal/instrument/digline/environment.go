@@ -35,11 +35,11 @@ func (s *Suite) Prepare(ctx context.Context) error {
 		return err
 	}
 	if _, err := exec.LookPath("uv"); err != nil {
-		return cycle.Cause{Code: "environment", Text: "uv is needed to build " + s.origin + ", and is not on PATH. " +
+		return cycle.Cause{Code: cycle.CauseEnvironment, Text: "uv is needed to build " + s.origin + ", and is not on PATH. " +
 			"Install uv, or give an interpreter that has digline with --python (the python input)."}
 	}
 	if err := env.build(ctx); err != nil {
-		return cycle.Cause{Code: "environment", Text: fmt.Sprintf(
+		return cycle.Cause{Code: cycle.CauseEnvironment, Text: fmt.Sprintf(
 			"uv could not build %s: %v. An interpreter given with --python (the python input) is used as it is.", s.origin, err)}
 	}
 	s.env, s.Python = env, env.python()
@@ -57,7 +57,7 @@ func (s *Suite) findPython() error {
 		s.Python, err = filepath.Abs(path)
 	}
 	if err != nil {
-		return cycle.Cause{Code: "environment", Text: fmt.Sprintf(
+		return cycle.Cause{Code: cycle.CauseEnvironment, Text: fmt.Sprintf(
 			"The interpreter %s cannot be run. Give the path of a python, such as .venv/bin/python.", s.Python)}
 	}
 	return nil
@@ -122,7 +122,7 @@ func (s *Suite) baselineVersion() (string, error) {
 	case len(versions) == 0:
 		return "", errNoBaseline
 	case len(versions) > 1 || versions[0] == "":
-		return "", cycle.Cause{Code: "environment", Text: "The baselines do not name one digline version. " +
+		return "", cycle.Cause{Code: cycle.CauseEnvironment, Text: "The baselines do not name one digline version. " +
 			"Pin digline in a requirements.txt or a uv.lock, or give an interpreter with --python."}
 	}
 	return versions[0], nil

@@ -17,7 +17,7 @@ func understood(version int) *cycle.Cause {
 	if version >= oldestOutput && version <= newestOutput {
 		return nil
 	}
-	return &cycle.Cause{Code: cycle.NotUnderstood, Text: fmt.Sprintf(
+	return &cycle.Cause{Code: cycle.CauseNotUnderstood, Text: fmt.Sprintf(
 		"digline's output_version is %d, and this operator reads %d (digline 0.34) to %d. Upgrade whichever is older.",
 		version, oldestOutput, newestOutput)}
 }
@@ -76,7 +76,7 @@ var (
 		"pinned_lost":    "A pinned file is gone or no longer pinned. If that is on purpose, a new baseline needs approving.",
 		"unpaired":       "A check was redefined under its old name. If that is on purpose, a new baseline needs approving.",
 	}
-	contradicted = cycle.Cause{Code: "reviewed", Text: "The judge contradicted an answer that a person had reviewed."}
+	contradicted = cycle.Cause{Code: cycle.CauseContradicted, Text: "The judge contradicted an answer that a person had reviewed."}
 )
 
 // ReadExplain fills in a run's reading from digline's explain document.
@@ -92,11 +92,11 @@ func ReadExplain(run *cycle.Run) {
 	case cause != nil && doc.Version != 0:
 		r.Unjudged = append(r.Unjudged, *cause)
 	case err != nil || cause != nil || doc.ExitCode == nil || doc.Facts == nil:
-		r.Fail(cycle.NotUnderstood, "The run has no explain document that this operator understands.")
+		r.Fail(cycle.CauseNotUnderstood, "The run has no explain document that this operator understands.")
 	case run.ExitCode != nil && *run.ExitCode != *doc.ExitCode:
-		r.Fail(cycle.NotUnderstood, "digline exited %d, but its document says %d.", *run.ExitCode, *doc.ExitCode)
+		r.Fail(cycle.CauseNotUnderstood, "digline exited %d, but its document says %d.", *run.ExitCode, *doc.ExitCode)
 	case cmp.Or(doc.Reading, doc.Scope, "comparison") != "comparison":
-		r.Fail("baseline", "digline found no baseline to compare the run with.")
+		r.Fail(cycle.CauseBaseline, "digline found no baseline to compare the run with.")
 	default:
 		r.read(doc)
 	}
@@ -118,7 +118,7 @@ func (r *reader) read(doc explanation) {
 		}
 	}
 	if len(r.unknown) > 0 {
-		r.Fail(cycle.NotUnderstood, "digline reported a fact that this operator does not understand: %s. Upgrade the operator.", r.unknown[0])
+		r.Fail(cycle.CauseNotUnderstood, "digline reported a fact that this operator does not understand: %s. Upgrade the operator.", r.unknown[0])
 	}
 	r.dropExpectedAbsences()
 	if len(r.Cases(cycle.Errored)) > 0 {
@@ -231,7 +231,7 @@ func (r *reader) explainUnjudged() {
 	}
 	slices.Sort(r.causes)
 	for _, cause := range slices.Compact(r.causes) {
-		r.Fail(cause, "%s", cmp.Or(unjudgedCauses[cause], fmt.Sprintf("digline could not judge the run, and names the cause %.40q.", cause)))
+		r.Fail(cycle.CauseCode(cause), "%s", cmp.Or(unjudgedCauses[cause], fmt.Sprintf("digline could not judge the run, and names the cause %.40q.", cause)))
 	}
 }
 
@@ -243,11 +243,11 @@ func (r *reader) agreeWith(exit int) {
 	red := has(cycle.Regressed) || r.CanaryMoved || len(r.OtherRed) > 0
 	switch {
 	case exit == 0 && has(cycle.Regressed):
-		r.Fail(cycle.NotUnderstood, "digline exited 0 and yet reported a regression.")
+		r.Fail(cycle.CauseNotUnderstood, "digline exited 0 and yet reported a regression.")
 	case exit == 1 && !red:
-		r.OtherRed = append(r.OtherRed, cycle.Cause{Code: "red", Text: "digline called the run red, and no fact says why."})
+		r.OtherRed = append(r.OtherRed, cycle.Cause{Code: cycle.CauseUnexplainedRed, Text: "digline called the run red, and no fact says why."})
 	case exit == 2 && len(r.Unjudged) == 0 && !has(cycle.Errored), exit < 0, exit > 2:
-		r.Fail("unjudged", "digline exited %d, which is no verdict, and no fact says why.", exit)
+		r.Fail(cycle.CauseUnjudged, "digline exited %d, which is no verdict, and no fact says why.", exit)
 	}
 }
 

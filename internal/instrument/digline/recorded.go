@@ -23,6 +23,9 @@ func ParseCycle(data []byte) (*cycle.Cycle, error) {
 	case !c.Verdict.Known():
 		return nil, fmt.Errorf("the verdict %q is not one of %v", c.Verdict, cycle.Verdicts)
 	}
+	if c.Probe != nil && c.Probe.Walls == nil {
+		c.Probe.Walls = []cycle.Wall{{Name: cycle.WallPromote, State: c.Probe.Wall}}
+	}
 	for i := range c.Runs {
 		if c.Runs[i].Reading == nil {
 			ReadExplain(&c.Runs[i])

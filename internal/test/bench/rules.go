@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/test/simulate"
+	"github.com/operator/operator/internal/tuning"
 )
 
 const simulatedCycles = 100_000
@@ -28,9 +28,9 @@ func rules() {
 			s := kind.Suite
 			s.Cases, s.Noise = size.cases, 0.01
 			none := simulate.Result{FalseWakes: math.Inf(1), Suites: math.Inf(1), Notice: math.Inf(1)}
-			noise, goal := history.Assume(s.Size(), s.Noise, s.Errors), simulate.Result{FalseWakes: 0.5, Suites: 1.1, Notice: 2.6}
+			noise, goal := tuning.Assume(s.Size(), s.Noise, s.Errors), simulate.Result{FalseWakes: 0.5, Suites: 1.1, Notice: 2.6}
 			if s.Uneven || s.Carry > 0 {
-				noise, _ = history.Estimate(s.Journal(plain, cycle.Policy{}, 2000, 1))
+				noise, _ = tuning.Estimate(s.Journal(plain, cycle.Policy{}, 2000, 1))
 				goal = none
 			}
 			show := func(rule cycle.Rule, goal simulate.Result) {
@@ -39,7 +39,7 @@ func rules() {
 					atMost(goal.FalseWakes, "%.2f", r.FalseWakes), atMost(goal.Suites, "%.2f", r.Suites), atMost(goal.Notice, "%.1f", r.Notice))
 			}
 			show(plain, none)
-			show(history.Tune(noise, plain, 3*s.Cases).Proposed.Rule, goal)
+			show(tuning.Tune(noise, plain, 3*s.Cases).Proposed.Rule, goal)
 		}
 	}
 }

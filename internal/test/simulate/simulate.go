@@ -103,7 +103,7 @@ func (s Suite) Measure(rule cycle.Rule, cycles int, seed uint64) Result {
 	s.Sick = 0.5
 	for range cycles / 10 {
 		_, class := s.Cycle(rule, random)
-		for _, check := range cycle.Behind(class.Reds) {
+		for _, check := range cycle.DecisiveChecks(class.Reds) {
 			if check == Check(s.Cases-1) && class.Verdict.Regression() {
 				noticed++
 			}
@@ -115,14 +115,14 @@ func (s Suite) Measure(rule cycle.Rule, cycles int, seed uint64) Result {
 // Journal plays hourly cycles and decides each under the policy.
 func (s Suite) Journal(rule cycle.Rule, p cycle.Policy, cycles int, seed uint64) *cycle.Journal {
 	random, j := rand.New(rand.NewPCG(seed, 2)), &cycle.Journal{}
-	seat, at := policy.NewSeat(p, j, 0), time.Date(2017, time.January, 1, 0, 0, 0, 0, time.UTC)
+	evaluator, at := policy.NewEvaluator(p, j, 0), time.Date(2017, time.January, 1, 0, 0, 0, 0, time.UTC)
 	for range cycles {
 		at = at.Add(time.Hour)
 		c, class := s.Cycle(rule, random)
 		c.Key, c.BaselineKey = at.Format("2006-01-02T15-04-05-000000-00-00-1feb16e3091a4c7c"), "2017-01-01T00-00-00-000000-00-00-1feb16e3091a4c7c"
 		c.Probe = &cycle.Probe{Wall: cycle.Intact}
-		j.Entries = append(j.Entries, cycle.NewEntry(c, class, cycle.Decision{Ruling: seat.Rule(class, at), At: at, Policy: p, Facts: cycle.Pairs(class.Reds)}))
-		seat.Advance()
+		j.Entries = append(j.Entries, cycle.NewEntry(c, class, cycle.Decision{Ruling: evaluator.Evaluate(class, at), At: at, Policy: p, Facts: cycle.Pairs(class.Reds)}))
+		evaluator.Advance()
 	}
 	return j
 }

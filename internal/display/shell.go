@@ -1,4 +1,4 @@
-package dossier
+package display
 
 import (
 	"regexp"
@@ -13,11 +13,18 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 func Quote(argv ...string) string {
 	words := make([]string, len(argv))
 	for i, word := range argv {
-		if words[i] = word; !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = quoteWord(word)
 	}
+
 	return strings.Join(words, " ")
+}
+
+func quoteWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // ConfigFlag returns what to add to a command so that it reads the given config.
@@ -25,5 +32,6 @@ func ConfigFlag(file string) string {
 	if file == cycle.DefaultConfig {
 		return ""
 	}
+
 	return " " + Quote("--config", file)
 }

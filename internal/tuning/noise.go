@@ -1,4 +1,4 @@
-package history
+package tuning
 
 import (
 	"maps"
@@ -94,7 +94,7 @@ func evidence(j *cycle.Journal) []sample {
 		samples[i] = sample{entry: e, trails: map[string]cycle.Trail{}}
 		lasting := drifting(entries, i-1, i+1)
 		for _, red := range e.Reds {
-			regression := red.Behind && (wanted[e.Key] == cycle.Yes || wanted[e.Key] != cycle.No && lasting[red.Case] && e.Verdict == cycle.Drift)
+			regression := red.Decisive && (wanted[e.Key] == cycle.Yes || wanted[e.Key] != cycle.No && lasting[red.Case] && e.Verdict == cycle.Drift)
 			if !regression && !samples[i].trails[red.Case].Suspect() {
 				samples[i].trails[red.Case] = red.Trail
 			}
@@ -115,7 +115,7 @@ func drifting(entries []*cycle.Entry, positions ...int) map[string]bool {
 	cases := map[string]bool{}
 	for _, i := range positions {
 		if i >= 0 && i < len(entries) && entries[i].Verdict == cycle.Drift {
-			for _, check := range cycle.Behind(entries[i].Reds) {
+			for _, check := range cycle.DecisiveChecks(entries[i].Reds) {
 				cases[check.Case] = true
 			}
 		}

@@ -1,4 +1,6 @@
-package history
+// Package tuning learns how noisy a suite is, predicts what a stopping rule
+// would do on it, and proposes a better one.
+package tuning
 
 import (
 	"cmp"
@@ -94,4 +96,11 @@ func rank(a, b Prediction) int {
 		cmp.Compare(a.FalseWakes, b.FalseWakes),
 		a.WorstCase-b.WorstCase,
 	)
+}
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

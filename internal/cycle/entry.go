@@ -1,0 +1,91 @@
+package cycle
+
+import (
+	"cmp"
+	"time"
+)
+
+// Entry is the journal's record of one cycle and its decision.
+type Entry struct {
+	Head
+	Key string    `json:"cycle_key"`
+	At  time.Time `json:"decided_at"`
+	Ruling
+	Policy       Name   `json:"policy"`
+	PolicyDigest Name   `json:"policy_digest"`
+	Facts        []Pair `json:"facts"`
+
+	// Watch tells apart the cycles of two configs that share a suite, and so a journal.
+	Watch         string    `json:"watch,omitempty"`
+	Reds          []Red     `json:"reds,omitempty"`
+	Causes        []Cause   `json:"causes,omitempty"`
+	Suspended     []string  `json:"suspended,omitempty"`
+	Wall          WallState `json:"wall,omitempty"`
+	Breaches      []Wall    `json:"breaches,omitempty"`
+	BaselineKey   string    `json:"baseline_key,omitempty"`
+	RepeatsOldJob bool      `json:"stale,omitzero"`
+
+	Rule Rule `json:"stopping_rule,omitzero"`
+	Size Size `json:"size,omitzero"`
+	Runs int  `json:"runs,omitzero"`
+	// Errored counts the errored cases of the first run.
+	Errored int  `json:"errored,omitzero"`
+	Cost    Cost `json:"cost,omitzero"`
+
+	// Sinks are those that were owed this cycle's escalations.
+	Sinks []string `json:"sinks,omitempty"`
+	// AnswersAt is the time up to which answers left on issues had been taken.
+	AnswersAt time.Time `json:"answers_at,omitzero"`
+
+	// Unknown says what the line that this was read from did not record.
+	Unknown Unknowns `json:"-"`
+}
+
+// Unknowns are the parts of an entry whose zero value means "not recorded" and not "none".
+type Unknowns struct {
+	// AssertionIDs says that a red with no id may have had any.
+	AssertionIDs bool
+	// Reds says that some check was red, and that the entry does not say which.
+	Reds bool
+	Cost bool
+}
+
+// NewEntry returns the journal's record of a decided cycle.
+func NewEntry(c *Cycle, class Classification, d Decision) *Entry {
+	e := &Entry{
+		Head:          NewHead(KindDecision, c.Key),
+		Key:           c.Key,
+		At:            d.At,
+		Ruling:        d.Ruling,
+		Policy:        d.Policy.Name,
+		PolicyDigest:  d.Policy.Digest,
+		Facts:         d.Facts,
+		Watch:         cmp.Or(c.Watch, c.Config),
+		Reds:          class.Reds,
+		Causes:        class.Causes,
+		Wall:          c.Probe.State(),
+		Breaches:      c.Probe.Breaches(),
+		BaselineKey:   c.BaselineKey,
+		RepeatsOldJob: c.RepeatsOldJob,
+		Rule:          c.Rule,
+		Size:          c.Size,
+		Runs:          len(c.Runs),
+		Cost:          c.Cost(),
+	}
+
+	if len(c.Runs) > 0 {
+		first := c.Runs[0].Reading
+		e.Suspended = first.Suspended
+		e.Errored = len(first.Cases(Errored))
+	}
+
+	return e
+}
+
+// Wakes reports whether the decision or a wall wakes somebody.
+func (e *Entry) Wakes() bool { return e.Escalate || e.Wall.Wakes() }
+
+// Classification returns the verdict with what it rested on.
+func (e *Entry) Classification() Classification {
+	return Classification{Verdict: e.Verdict, Floor: e.Floor, Reds: e.Reds, Causes: e.Causes}
+}

@@ -1,0 +1,85 @@
+package cycle
+
+// Sample is one answer to one check.
+type Sample struct {
+	Pass bool
+	// Score is nil for a check that only passes or fails.
+	Score *float64
+}
+
+// Observation is what one run found of one check, green or not. It says
+// nothing about the baseline.
+//
+// An errored observation with no assertion stands for every check of its case.
+type Observation struct {
+	Check
+	// Samples has an item for each time that the run asked. It is empty when the check errored.
+	Samples []Sample
+	// Parents are the cases that contain this one and fail whenever it does, as
+	// a Go test contains its subtests.
+	Parents []string
+}
+
+// Errored reports whether the check got no answer that could be judged.
+func (o Observation) Errored() bool { return len(o.Samples) == 0 }
+
+// Passed reports whether the check was answered, and no more than half of its samples failed.
+func (o Observation) Passed() bool {
+	passes := 0
+	for _, sample := range o.Samples {
+		if sample.Pass {
+			passes++
+		}
+	}
+
+	return !o.Errored() && 2*passes >= len(o.Samples)
+}
+
+// Score returns the mean of the samples' scores, or nil if none has one.
+func (o Observation) Score() *float64 {
+	if len(o.Samples) == 1 {
+		return o.Samples[0].Score
+	}
+
+	var sum, scored float64
+	for _, sample := range o.Samples {
+		if sample.Score != nil {
+			sum += *sample.Score
+			scored++
+		}
+	}
+	if scored == 0 {
+		return nil
+	}
+
+	return new(sum / scored)
+}
+
+// Measurement is one run as its instrument reports it.
+type Measurement struct {
+	// Key is the instrument's own name for the run, if it has one.
+	Key string
+	// Seed counts the runs of the cycle before this one.
+	Seed int
+	// Asked lists the cases of a narrowed re-run. It is empty for the whole suite.
+	Asked []string
+	// ExitCode is the instrument's. It is nil when the run ended without one.
+	ExitCode *int
+	// Spend is the instrument's own sentence on what it planned.
+	Spend string
+	Cost  Cost
+
+	Observations []Observation
+	// Failure is why the run cannot be judged, or nil.
+	Failure *Cause
+}
+
+// Run returns the record of the run, with nothing compared yet.
+func (m Measurement) Run() Run {
+	reading := &Reading{Asked: m.Asked, Cost: m.Cost}
+	if m.Failure != nil {
+		reading.Unjudged = []Cause{*m.Failure}
+	}
+
+	return Run{Key: m.Key, Seed: m.Seed, ExitCode: m.ExitCode, Spend: m.Spend, Reading: reading}
+}

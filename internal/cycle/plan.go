@@ -1,0 +1,43 @@
+package cycle
+
+import "iter"
+
+// Size is how large a suite is, as far as cost and noise go.
+type Size struct {
+	// Cases counts the cases that call the target.
+	Cases        int `json:"cases"`
+	CallsPerCase int `json:"calls_per_case"`
+	// Aggregates says that some check needs every case.
+	Aggregates bool `json:"aggregates,omitzero"`
+}
+
+// Calls returns the target calls of one whole run.
+func (s Size) Calls() int { return s.Cases * s.CallsPerCase }
+
+// Baseline is the run that a person approved, and how to compare with it.
+type Baseline struct {
+	// Key changes whenever another baseline is approved.
+	Key          string
+	Observations []Observation
+	// Tolerance is how far a score may move and still be unchanged.
+	Tolerance float64
+	// Canaries are the cases that must not move in either direction.
+	Canaries []string
+}
+
+// Plan is what an instrument learns about a suite without spending.
+type Plan struct {
+	Size
+	Tenant string
+	// Instrument is the tool's name and version.
+	Instrument string
+	Baseline   Baseline
+	// Canaries counts the canaries that the suite declares.
+	Canaries int
+	// Dropped counts the baseline's checks that the suite is known to lack.
+	Dropped int
+	// Reproduce is the command with which a person makes one run.
+	Reproduce string
+	// Checks yields what the suite measures. It is nil if the suite did not load.
+	Checks iter.Seq[Check]
+}

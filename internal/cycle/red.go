@@ -1,0 +1,62 @@
+package cycle
+
+import "strings"
+
+// Trail is a check's result in each run of a cycle, one letter a run. "RRG" is
+// a check that was red twice and then green.
+type Trail string
+
+// The letters of a Trail.
+const (
+	TrailRed     = 'R'
+	TrailGreen   = 'G'
+	TrailError   = 'E'
+	TrailSkipped = '-' // a narrowed re-run did not ask for it
+)
+
+// Count returns the number of runs with the given result.
+func (t Trail) Count(result rune) int { return strings.Count(string(t), string(result)) }
+
+// Suspect reports whether the first judged result was red.
+func (t Trail) Suspect() bool {
+	for _, result := range t {
+		if result == TrailRed || result == TrailGreen {
+			return result == TrailRed
+		}
+	}
+
+	return false
+}
+
+// Red is a check that regressed in at least one run of a cycle.
+type Red struct {
+	Check
+	Trail Trail `json:"trail,omitempty"`
+	// Decisive says that the verdict rests on this check.
+	Decisive bool `json:"behind,omitzero"`
+	// Before is the baseline's score and After the score in the last red run.
+	Before *float64 `json:"before,omitempty"`
+	After  *float64 `json:"after,omitempty"`
+}
+
+// DecisiveChecks returns the checks on which a verdict rests.
+func DecisiveChecks(reds []Red) []Check {
+	var checks []Check
+	for _, red := range reds {
+		if red.Decisive {
+			checks = append(checks, red.Check)
+		}
+	}
+
+	return checks
+}
+
+// Pairs returns the checks on which a verdict rests, as pairs. It is never nil.
+func Pairs(reds []Red) []Pair {
+	pairs := []Pair{}
+	for _, check := range DecisiveChecks(reds) {
+		pairs = append(pairs, check.Pair())
+	}
+
+	return pairs
+}

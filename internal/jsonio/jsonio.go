@@ -1,0 +1,40 @@
+// Package jsonio holds the options with which the operator reads and writes JSON.
+package jsonio
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Lenient reads JSON as other tools do: keys in any letter case, a repeated
+// key, and text that holds half a surrogate pair.
+var Lenient = json.JoinOptions(
+	json.MatchCaseInsensitiveNames(true),
+	jsontext.AllowDuplicateNames(true),
+	jsontext.AllowInvalidUTF8(true),
+)
+
+// Stable gives the same bytes for the same value. A nil list is null, which
+// the operator's files tell apart from an empty one.
+var Stable = json.JoinOptions(
+	json.Deterministic(true),
+	json.FormatNilMapAsNull(true),
+	json.FormatNilSliceAsNull(true),
+	jsontext.AllowDuplicateNames(true),
+	jsontext.AllowInvalidUTF8(true),
+	jsontext.EscapeForJS(true),
+	jsontext.PreserveRawStrings(true),
+)
+
+// Unmarshal decodes data into v.
+func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, Lenient) }
+
+// Marshal returns v on one line.
+func Marshal(v any) ([]byte, error) { return json.Marshal(v, Stable) }
+
+// Document returns v as the operator's files have it: indented, with a last newline.
+func Document(v any) ([]byte, error) {
+	data, err := json.Marshal(v, Stable, jsontext.WithIndent("  "))
+
+	return append(data, '\n'), err
+}
