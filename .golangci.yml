@@ -20,7 +20,7 @@ linters:
       rules:
         core:
           files:
-            - "**/internal/{cycle,triage,policy,incident,config,history,dossier}/*.go"
+            - "**/internal/{cycle,triage,policy,incident,config,history,markdown,alert,report,page}/*.go"
             - "!$test"
           list-mode: lax
           allow:
@@ -29,6 +29,11 @@ linters:
             - github.com/operator/operator/internal/policy
             - github.com/operator/operator/internal/incident
             - github.com/operator/operator/internal/history
+            - github.com/operator/operator/internal/report
+            - github.com/operator/operator/internal/alert
+            - github.com/operator/operator/internal/markdown
+            - github.com/operator/operator/internal/tuning
+            - github.com/operator/operator/internal/display
           deny:
             - { pkg: github.com/operator/operator/internal, desc: the core imports only the core }
             - { pkg: os, desc: the core has no I/O }
@@ -37,8 +42,9 @@ linters:
             - { pkg: crypto/rand, desc: the core has no randomness }
         edge:
           files:
-            - "**/internal/{child,disk,web,wall,journal,judgment,artifact,archive,github,deliver}/*.go"
+            - "**/internal/{child,disk,web,wall,journal,judgment,artifact,archive,github,deliver,inbox}/*.go"
             - "**/internal/instrument/**/*.go"
+            - "**/internal/deliver/**/*.go"
             - "!$test"
           list-mode: lax
           deny:
@@ -49,7 +55,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: internal/(cycle|triage|policy|incident|config|history|dossier)/
+        path-except: internal/(cycle|triage|policy|incident|config|history|markdown|alert|report|page)/
       - linters: [revive] # the scenario tests read as prose with testbed's assertions
         path: internal/(cli|test)/.*_test\.go
         text: dot-imports

@@ -17,10 +17,11 @@ import (
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/github"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/loop"
+	"github.com/operator/operator/internal/markdown"
+	"github.com/operator/operator/internal/report"
 )
 
 func (a *App) actionCommand() *cobra.Command {
@@ -72,12 +73,12 @@ func (s *step) perform(ctx context.Context) error {
 	case "run":
 		return s.run(ctx, o)
 	case "check":
-		report, err := o.Check(ctx)
+		checkup, err := o.Check(ctx)
 		if err != nil {
 			return err
 		}
-		s.summary = dossier.Verbatim("Check", report.String())
-		return s.report(false, nil, report.String)
+		s.summary = report.Verbatim("Check", checkup.String())
+		return s.report(false, nil, checkup.String)
 	case "backtest":
 		return s.backtest(ctx, o, ev)
 	default:
@@ -95,14 +96,14 @@ func (s *step) run(ctx context.Context, o *loop.Operator) error {
 	if text := s.runner.GetInput("answer"); text != "" {
 		id, refused, err := o.Answer(ctx, text, username())
 		if s.outputs["artifact-id"] = id; refused == nil && err == nil {
-			s.summary = dossier.Verbatim("Answer recorded", text)
+			s.summary = report.Verbatim("Answer recorded", text)
 		}
 		return cmp.Or(failed(err), refused)
 	}
 
 	outcome, err := o.Run(ctx)
 	e := outcome.Entry
-	s.entry, s.summary = e, outcome.Alert.Markdown(dossier.SummaryLimit)
+	s.entry, s.summary = e, outcome.Alert.Markdown(markdown.SummaryLimit)
 	for name, value := range map[string]string{
 		"verdict": string(e.Verdict), "escalate": strconv.FormatBool(e.Wakes()), "clause": string(e.Clause), "floor": string(e.Floor),
 		"wall": string(e.Wall), "issue-url": outcome.IssueURL, "artifact-id": outcome.ArtifactID,
@@ -169,6 +170,6 @@ func (s *step) backtest(ctx context.Context, o *loop.Operator, ev event) error {
 		return err
 	}
 	backtest := history.Replay(j, o.Policy, o.Rule)
-	s.summary = dossier.BacktestSummary(backtest)
-	return s.report(false, nil, func() string { return dossier.Backtest(backtest) })
+	s.summary = report.BacktestSummary(backtest)
+	return s.report(false, nil, func() string { return report.Backtest(backtest) })
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/loop"
 )
@@ -94,7 +94,7 @@ func (a *App) dialogue(ctx context.Context, o *loop.Operator, j *cycle.Journal) 
 	slices.Reverse(open)
 	replies := typed(a.Stdin)
 	for i, e := range open {
-		fmt.Fprintf(a.Stdout, "\n[%d of %d] %s, %s\n%s\n", i+1, len(open), display.When(e.At), display.Name(e.Key), dossier.Summary(e))
+		fmt.Fprintf(a.Stdout, "\n[%d of %d] %s, %s\n%s\n", i+1, len(open), display.When(e.At), display.Name(e.Key), alert.Summary(e))
 		word := a.ask(ctx, replies)
 		if word == "quit" {
 			return ctx.Err()

@@ -9,15 +9,16 @@ import (
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/loop"
+	"github.com/operator/operator/internal/page"
+	"github.com/operator/operator/internal/report"
 	"github.com/operator/operator/internal/tuning"
 )
 
 func (a *App) historyCommand() *cobra.Command {
 	var s source
-	var page string
+	var pageFile string
 	cmd := &cobra.Command{
 		Use: "history", Short: "Show the scorecard: verdicts, holds, false and missed wakes, and spend", Args: cobra.NoArgs,
 		Example: `  operator history
@@ -29,15 +30,19 @@ func (a *App) historyCommand() *cobra.Command {
 				return err
 			}
 			scorecard := history.Score(j, o.Policy, o.Now())
-			if page != "" {
-				if err := writeFile(page, dossier.HTML(o.ID, j, scorecard)); err != nil {
+			if pageFile != "" {
+				html, err := page.History(o.ID, j, scorecard)
+				if err != nil {
+					return failed(err)
+				}
+				if err := writeFile(pageFile, html); err != nil {
 					return failed(err)
 				}
 			}
-			return a.report(s.json, scorecard, func() string { return dossier.Scorecard(scorecard) })
+			return a.report(s.json, scorecard, func() string { return report.Scorecard(scorecard) })
 		},
 	}
-	cmd.Flags().StringVar(&page, "html", "", "also write the scorecard to this `file`, as one page")
+	cmd.Flags().StringVar(&pageFile, "html", "", "also write the scorecard to this `file`, as one page")
 	return s.bind(cmd)
 }
 
@@ -61,7 +66,7 @@ func (a *App) backtestCommand() *cobra.Command {
 				return err
 			}
 			backtest := history.Replay(j, candidate, rule)
-			return a.report(s.json, backtest, func() string { return dossier.Backtest(backtest) })
+			return a.report(s.json, backtest, func() string { return report.Backtest(backtest) })
 		},
 	}
 	return s.bind(cmd)
@@ -94,11 +99,11 @@ func (a *App) tuneCommand() *cobra.Command {
 			}
 			tuned := tuning.Tune(noise, o.Rule, o.MaxCalls)
 			return a.report(s.json, tuned, func() string {
-				text := dossier.Tuning(tuned)
+				text := report.Tuning(tuned)
 				if p := tuned.Proposed; p != nil && p.Rule.Narrowed() && !o.Rule.Narrowed() && o.Instrument != nil {
 					text += "\nWith rerun = \"suspects\", your command must run only the cases listed in the file that OPERATOR_CASES names.\n"
 					if whole := noise.Propose(o.MaxCalls, cycle.RerunSuite); whole != nil {
-						text += "If it cannot, this is the best rule that re-runs the whole suite:\n\n" + dossier.RuleTOML(whole.Rule)
+						text += "If it cannot, this is the best rule that re-runs the whole suite:\n\n" + report.RuleTOML(whole.Rule)
 					}
 				}
 				return text

@@ -7,9 +7,10 @@ import (
 
 	"github.com/actions-go/toolkit/core"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/report"
 )
 
 // publish writes the step's annotations, summary and outputs. outcome is the step's own error.
@@ -22,13 +23,13 @@ func (s *step) publish(outcome error) (err error) {
 	}()
 
 	if e := s.entry; e != nil && e.Wakes() && e.Verdict != cycle.Refused {
-		s.runner.Warningf("%s", display.Log(dossier.Summary(e).String()))
+		s.runner.Warningf("%s", display.Log(alert.Summary(e).String()))
 	} else if e != nil && e.Held() {
-		s.runner.Noticef("%s", display.Log(dossier.Summary(e).String()))
+		s.runner.Noticef("%s", display.Log(alert.Summary(e).String()))
 	}
 	if outcome != nil {
 		s.runner.Errorf("%s", display.Log(display.Sentence(outcome.Error())))
-		s.summary += "\n" + dossier.Verbatim("The step failed", outcome.Error())
+		s.summary += "\n" + report.Verbatim("The step failed", outcome.Error())
 	}
 	if unwritten := new(core.Summary).AddRaw(s.summary).Write(); unwritten != nil {
 		err = fmt.Errorf("writing the job summary: %w", unwritten)

@@ -9,12 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/jsonio"
+	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/triage"
 )
 
@@ -39,7 +40,7 @@ func (a *App) decideCommand() *cobra.Command {
 				unrecorded = errors.Join(unrecorded, err, writeFile(f.out, data))
 			}
 			return failed(errors.Join(unrecorded, a.report(f.json || f.out == "", decision, func() string {
-				return dossier.Summary(cycle.NewEntry(c, triage.Classify(c), decision)).String() + "\n"
+				return alert.Summary(cycle.NewEntry(c, triage.Classify(c), decision)).String() + "\n"
 			})))
 		},
 	}
@@ -62,11 +63,12 @@ func (a *App) dossierCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			alert := dossier.New(c, decision).Markdown(dossier.SummaryLimit)
+			entry := cycle.NewEntry(c, triage.Classify(c), decision)
+			text := alert.New(c, decision, entry).Markdown(markdown.SummaryLimit)
 			if out != "" {
-				return failed(writeFile(out, []byte(alert)))
+				return failed(writeFile(out, []byte(text)))
 			}
-			return a.report(false, nil, func() string { return alert })
+			return a.report(false, nil, func() string { return text })
 		},
 	}
 	cmd.Flags().StringVar(&cycleFile, "cycle", "", "the cycle `file`")
@@ -100,7 +102,7 @@ func readCycle(path string) (*cycle.Cycle, error) {
 }
 
 func readDecision(path string, c *cycle.Cycle) (d cycle.Decision, err error) {
-	undecided := dossier.Undecided(c)
+	undecided := alert.Undecided(triage.Classify(c))
 	if path == "" {
 		return undecided, nil
 	}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/instrument/command"
 	"github.com/operator/operator/internal/loop"
 )
@@ -52,7 +52,7 @@ func parseFailOn(word string) (bool, error) {
 
 // brief is what a terminal is told of a cycle.
 func brief(outcome loop.Outcome, out string) string {
-	text := fmt.Sprintf("%s\nAlert: %s\n", dossier.Summary(outcome.Entry), filepath.Join(out, artifact.AlertFile))
+	text := fmt.Sprintf("%s\nAlert: %s\n", alert.Summary(outcome.Entry), filepath.Join(out, artifact.AlertFile))
 	if outcome.IssueURL != "" {
 		text += "Issue: " + outcome.IssueURL + "\n"
 	}

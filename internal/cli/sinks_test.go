@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/artifact"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/deliver/webhook"
 	"github.com/operator/operator/internal/test/githubtest"
 	. "github.com/operator/operator/internal/test/testbed"
 )
@@ -72,9 +72,9 @@ func (rc *receiver) fail(fault githubtest.Fault, times int) {
 	}
 }
 
-func (rc *receiver) events(t *testing.T) (names string, events []dossier.Event) {
+func (rc *receiver) events(t *testing.T) (names string, events []webhook.Event) {
 	for _, body := range rc.bodies {
-		var e dossier.Event
+		var e webhook.Event
 		Must(t, json.Unmarshal([]byte(body), &e))
 		names, events = strings.TrimSpace(names+" "+e.Event), append(events, e)
 	}

@@ -1,5 +1,7 @@
-// Package deliver takes incidents to where people are, and records a receipt
-// only after a sink has the message: a duplicate is better than a miss.
+// Package deliver takes incidents to where people are. It makes a receipt only
+// after a sink has the message, because a duplicate is better than a miss.
+//
+// Each sink has a package below this one, which holds its wire format.
 package deliver
 
 import (
@@ -10,11 +12,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/deliver/issues"
 	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/web"
 )
+
+// maxAttempts is how often a message is tried while the outcome of sending it is not known.
+const maxAttempts = 3
 
 // Sink is somewhere that incidents go.
 type Sink interface {
@@ -24,14 +30,8 @@ type Sink interface {
 	// It has a key for each kind of incident that the sink takes.
 	States(ctx context.Context, j *cycle.Journal) (map[cycle.IncidentKind]incident.State, error)
 	// Send acts on a message. It returns the sink's names for the incident and for its author.
-	Send(ctx context.Context, m dossier.Message) (ref, author string, err error)
+	Send(ctx context.Context, m alert.Message) (ref, author string, err error)
 }
-
-// errUnsure marks a write that may or may not have happened. Looking again tells which.
-var errUnsure = errors.New("the outcome is not known")
-
-// looks is how often a sink is looked at again after an unsure write.
-const looks = 3
 
 // Delivery is one cycle's news, and the sinks that are owed it.
 type Delivery struct {
@@ -39,59 +39,117 @@ type Delivery struct {
 	Journal *cycle.Journal
 	Entry   *cycle.Entry
 	// Message has all but the notice.
-	Message      dossier.Message
+	Message      alert.Message
 	ResolveAfter int
 	Retry        web.RetryPolicy
 	Now          func() time.Time
 }
 
-// Send brings every sink up to date. One that fails neither blocks nor repeats another.
+// owedFunc returns the notice that a sink is owed about one kind of incident, or nil.
+type owedFunc func(sink Sink, kind cycle.IncidentKind, state incident.State) *incident.Notice
+
+// Send brings every sink up to date, and returns the receipts. A sink that
+// fails neither blocks another nor makes it repeat itself.
 func (d Delivery) Send(ctx context.Context) ([]cycle.Record, error) {
-	return d.each(ctx, cycle.IncidentKinds, func(sink Sink, kind cycle.IncidentKind, s incident.State) *incident.Notice {
-		return incident.Next(kind, sink.Name(), s, d.Journal, d.Entry, d.ResolveAfter)
-	})
+	owed := func(sink Sink, kind cycle.IncidentKind, state incident.State) *incident.Notice {
+		return incident.Next(kind, sink.Name(), state, d.Journal, d.Entry, d.ResolveAfter)
+	}
+
+	return d.toEverySink(ctx, cycle.IncidentKinds, owed)
 }
 
 // SendUnrecorded tells every sink that this cycle's record could not be stored.
 func (d Delivery) SendUnrecorded(ctx context.Context) ([]cycle.Record, error) {
-	return d.each(ctx, []cycle.IncidentKind{cycle.IncidentNotRecorded}, func(_ Sink, _ cycle.IncidentKind, s incident.State) *incident.Notice {
-		return incident.Unrecorded(s, d.Entry)
-	})
+	owed := func(_ Sink, _ cycle.IncidentKind, state incident.State) *incident.Notice {
+		return incident.Unrecorded(state, d.Entry)
+	}
+
+	return d.toEverySink(ctx, []cycle.IncidentKind{cycle.IncidentNotRecorded}, owed)
 }
 
-type owed func(sink Sink, kind cycle.IncidentKind, s incident.State) *incident.Notice
+func (d Delivery) toEverySink(ctx context.Context, kinds []cycle.IncidentKind, owed owedFunc) ([]cycle.Record, error) {
+	receipts := make([][]cycle.Record, len(d.Sinks))
+	errs := make([]error, len(d.Sinks))
 
-func (d Delivery) each(ctx context.Context, kinds []cycle.IncidentKind, next owed) ([]cycle.Record, error) {
-	receipts, errs := make([][]cycle.Record, len(d.Sinks)), make([]error, len(d.Sinks))
 	var wg sync.WaitGroup
 	for i, sink := range d.Sinks {
-		wg.Go(func() { receipts[i], errs[i] = d.reconcile(ctx, sink, kinds, next) })
+		wg.Go(func() {
+			e := errand{delivery: d, sink: sink, owed: owed, pending: kinds}
+			errs[i] = e.run(ctx)
+			receipts[i] = e.receipts
+		})
 	}
 	wg.Wait()
+
 	return slices.Concat(receipts...), errors.Join(errs...)
 }
 
-func (d Delivery) reconcile(ctx context.Context, sink Sink, kinds []cycle.IncidentKind, next owed) (receipts []cycle.Record, err error) {
-	for look := 0; ; look++ {
-		standings, err := sink.States(ctx, d.Journal)
+// errand is a delivery to one sink.
+type errand struct {
+	delivery Delivery
+	sink     Sink
+	owed     owedFunc
+	// pending lists the kinds of incident that the sink may not be up to date on.
+	pending  []cycle.IncidentKind
+	receipts []cycle.Record
+}
+
+// run sends what is pending. After a write whose outcome is not known it tries
+// again, and since each attempt begins by asking the sink, nothing is sent twice.
+func (e *errand) run(ctx context.Context) error {
+	for attempt := 0; ; attempt++ {
+		states, err := e.sink.States(ctx, e.delivery.Journal)
 		if err != nil {
-			return receipts, fmt.Errorf("delivering to %s: %w", sink.Name(), err)
+			return fmt.Errorf("delivering to %s: %w", e.sink.Name(), err)
 		}
-		var failed []cycle.IncidentKind
-		for _, kind := range kinds {
-			standing, takes := standings[kind]
-			m := d.Message
-			if m.Notice = next(sink, kind, standing); !takes || m.Notice == nil {
-				continue
-			}
-			if ref, author, failure := sink.Send(ctx, m); failure != nil {
-				failed, err = append(failed, kind), errors.Join(err, fmt.Errorf("delivering the %s to %s: %w", kind, sink.Name(), failure))
-			} else {
-				receipts = append(receipts, m.Receipt(sink.Name(), ref, author, d.Now()))
-			}
+
+		err = e.sendPending(ctx, states)
+		if !errors.Is(err, issues.ErrUnsure) || attempt+1 == maxAttempts {
+			return err
 		}
-		if kinds = failed; !errors.Is(err, errUnsure) || look+1 == looks || !d.Retry.Pause(ctx, look) {
-			return receipts, err
+
+		inTime := e.delivery.Retry.Pause(ctx, attempt)
+		if !inTime {
+			return err
 		}
 	}
+}
+
+// sendPending sends each pending kind once, and leaves pending those that fail.
+func (e *errand) sendPending(ctx context.Context, states map[cycle.IncidentKind]incident.State) error {
+	var failed []cycle.IncidentKind
+	var errs []error
+
+	for _, kind := range e.pending {
+		state, takes := states[kind]
+		if !takes {
+			continue
+		}
+
+		if err := e.send(ctx, kind, state); err != nil {
+			failed = append(failed, kind)
+			errs = append(errs, err)
+		}
+	}
+	e.pending = failed
+
+	return errors.Join(errs...)
+}
+
+// send sends the notice that is owed about one kind of incident, if any is, and keeps its receipt.
+func (e *errand) send(ctx context.Context, kind cycle.IncidentKind, state incident.State) error {
+	m := e.delivery.Message
+	m.Notice = e.owed(e.sink, kind, state)
+	if m.Notice == nil {
+		return nil
+	}
+
+	ref, author, err := e.sink.Send(ctx, m)
+	if err != nil {
+		return fmt.Errorf("delivering the %s to %s: %w", kind, e.sink.Name(), err)
+	}
+
+	e.receipts = append(e.receipts, m.Receipt(e.sink.Name(), ref, author, e.delivery.Now()))
+
+	return nil
 }

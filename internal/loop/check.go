@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/deliver"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/policy"
+	"github.com/operator/operator/internal/report"
 	"github.com/operator/operator/internal/triage"
 	"github.com/operator/operator/internal/tuning"
 )
@@ -23,12 +24,12 @@ import (
 const nextCycles = 3
 
 // Check verifies all that Run does before spending, and spends nothing.
-func (o *Operator) Check(ctx context.Context) (dossier.Checkup, error) {
+func (o *Operator) Check(ctx context.Context) (report.Checkup, error) {
 	p, err := o.dryRun(ctx)
 	if err != nil {
-		return dossier.Checkup{}, err
+		return report.Checkup{}, err
 	}
-	report := dossier.Checkup{
+	report := report.Checkup{
 		Config: o.Shown(o.Path), Suite: o.Suite, Tenant: p.plan.Tenant, Instrument: p.plan.Instrument, BaselineKey: p.plan.Baseline.Key,
 		Size: p.plan.Size, Canaries: p.plan.Canaries, Rule: o.Rule, Cadence: o.Cadence.Lines(), Policy: o.Policy,
 		PlannedPerRun: p.plan.Calls(), WorstCase: triage.WorstCase(o.Rule, p.plan.Size), MaxCalls: o.MaxCalls, Sinks: []string{},
@@ -55,7 +56,7 @@ func (o *Operator) dryRun(ctx context.Context) (preflight, error) {
 	if p.approved != nil {
 		p.instrument.Close()
 		if changed, _ := p.approved.Enforce(); changed {
-			return p, errors.New("loading the suite collapsed a wall: " + dossier.Walls(p.approved.Report(true), display.Sentence))
+			return p, errors.New("loading the suite collapsed a wall: " + alert.Walls(p.approved.Report(true), display.Sentence))
 		}
 	}
 	if refusal != nil {
@@ -123,7 +124,7 @@ func (o *Operator) SendTest(ctx context.Context) error {
 	if outlets.Webhook == nil {
 		return cycle.Cause{Code: cycle.CauseDelivery, Text: "--send needs the webhook's http or https address in OPERATOR_WEBHOOK_URL."}
 	}
-	if err := outlets.Webhook.Post(ctx, dossier.TestEvent(o.ID)); err != nil {
+	if err := outlets.Webhook.SendTest(ctx); err != nil {
 		return fmt.Errorf("sending the test message: %w", err)
 	}
 	o.logf("the webhook took the test message")

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"time"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/deliver"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/deliver/issues"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/jsonio"
+	"github.com/operator/operator/internal/markdown"
+	"github.com/operator/operator/internal/page"
 )
 
 // What is left of the 7 seconds after a signal, once a child has had its grace.
@@ -36,12 +39,12 @@ func (o *Operator) finish(ctx context.Context, c *cycle.Cycle, class cycle.Class
 			e.Sinks = append(e.Sinks, sink.Name())
 		}
 	})
-	outcome := Outcome{Decision: d.decision, Entry: d.entry, Alert: dossier.Journaled(c, d.decision, d.entry)}
+	outcome := Outcome{Decision: d.decision, Entry: d.entry, Alert: alert.New(c, d.decision, d.entry)}
 	c.Judgment = o.judge(ctx, c, d.entry, outcome.Alert)
 
 	delivery := deliver.Delivery{
 		Sinks: p.outlets.Sinks, Journal: d.journal, Entry: d.entry, ResolveAfter: o.Escalation.ResolveAfter,
-		Message: dossier.Message{Watch: o.ID, Alert: outcome.Alert, JobURL: o.Job.URL}, Retry: o.Delivery.Retry, Now: o.Now,
+		Message: alert.Message{Watch: o.ID, Alert: outcome.Alert, JobURL: o.Job.URL}, Retry: o.Delivery.Retry, Now: o.Now,
 	}
 	receipts, undelivered := o.deliver(ctx, delivery, p.outlets.Issues)
 	if unrecorded == nil {
@@ -72,7 +75,7 @@ func (o *Operator) finish(ctx context.Context, c *cycle.Cycle, class cycle.Class
 	return outcome, err
 }
 
-func (o *Operator) deliver(ctx context.Context, d deliver.Delivery, issues *deliver.Issues) ([]cycle.Record, error) {
+func (o *Operator) deliver(ctx context.Context, d deliver.Delivery, issues *issues.Issues) ([]cycle.Record, error) {
 	ctx, cancel := afterSignal(ctx, lastDelivery)
 	defer cancel()
 	receipts, err := d.Send(ctx)
@@ -83,14 +86,15 @@ func (o *Operator) deliver(ctx context.Context, d deliver.Delivery, issues *deli
 	return append(receipts, listed...), errors.Join(err, unlisted)
 }
 
-func (o *Operator) render(c *cycle.Cycle, d decided, alert *dossier.Alert) (artifact.Files, error) {
+func (o *Operator) render(c *cycle.Cycle, d decided, alert *alert.Alert) (artifact.Files, error) {
 	cycleJSON, cycleErr := jsonio.Document(c)
 	decisionJSON, decisionErr := jsonio.Document(d.decision)
+	html, pageErr := page.History(o.ID, d.journal, history.Score(d.journal, o.Policy, d.decision.At))
 	return artifact.Files{
 		artifact.CycleFile: cycleJSON, artifact.DecisionFile: decisionJSON,
-		artifact.AlertFile:   []byte(alert.Markdown(dossier.SummaryLimit)),
-		artifact.HistoryFile: dossier.HTML(o.ID, d.journal, history.Score(d.journal, o.Policy, d.decision.At)),
-	}, errors.Join(cycleErr, decisionErr)
+		artifact.AlertFile:   []byte(alert.Markdown(markdown.SummaryLimit)),
+		artifact.HistoryFile: html,
+	}, errors.Join(cycleErr, decisionErr, pageErr)
 }
 
 // store adds the journal and the manifest to files, writes them to the out

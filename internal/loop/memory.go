@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/deliver"
+	"github.com/operator/operator/internal/inbox"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/policy"
 )
@@ -27,17 +27,21 @@ type memory struct {
 }
 
 // remember opens the journal, restores it and takes the answers left on issues, which may be nil.
-func (o *Operator) remember(ctx context.Context, tenant string, issues *deliver.Issues, now time.Time) (m memory) {
+func (o *Operator) remember(ctx context.Context, tenant string, answers *inbox.Inbox, now time.Time) (m memory) {
 	if m.file, m.err = journal.Open(cmp.Or(o.Journal, o.JournalPath(tenant))); m.err != nil {
 		return m
 	}
 	if o.Archive != nil {
 		m.stale, m.err = o.Archive.Restore(ctx, m.file, o.Cadence, now)
 	}
-	if m.err = errors.Join(m.err, o.noteGaps(m.file, now), o.takeInUnfiled(m.file)); m.err != nil || issues == nil {
+	if m.err = errors.Join(m.err, o.noteGaps(m.file, now), o.takeInUnfiled(m.file)); m.err != nil || answers == nil {
 		return m
 	}
-	if err := issues.TakeAnswers(ctx, m.file); err != nil {
+	j, err := m.file.Records()
+	if err == nil {
+		err = answers.Collect(ctx, j, m.file.Append)
+	}
+	if err != nil {
 		o.logf("reading the answers on issues: %v", err)
 		m.notes = append(m.notes, "The answers left on issues could not be read this time. The next cycle will take them.")
 	} else if j, err := m.file.Records(); err == nil && !slices.ContainsFunc(j.Gaps, func(h cycle.Gap) bool { return h.State == cycle.GapOpen }) {

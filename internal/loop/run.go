@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/dossier"
 	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/judgment"
 	"github.com/operator/operator/internal/triage"
@@ -22,7 +22,7 @@ import (
 type Outcome struct {
 	Decision cycle.Decision
 	Entry    *cycle.Entry
-	Alert    *dossier.Alert
+	Alert    *alert.Alert
 	// IssueURL and ArtifactID are empty where there is none.
 	IssueURL, ArtifactID string
 }
@@ -43,7 +43,7 @@ func (o *Operator) Run(ctx context.Context) (Outcome, error) {
 	o.describe(c, p)
 	opened := o.markUnfinished(*c)
 	remembered := later(func() memory {
-		return o.doubtStale(o.remember(ctx, c.Tenant, p.outlets.Issues, c.StartedAt), c.StartedAt)
+		return o.doubtStale(o.remember(ctx, c.Tenant, p.outlets.Inbox, c.StartedAt), c.StartedAt)
 	})
 
 	if refusal == nil {
@@ -129,7 +129,7 @@ func (o *Operator) spend(ctx context.Context, c *cycle.Cycle, p preflight, promo
 	if c.Probe = p.approved.Report(wrote, walls...); len(walls) < len(probes) && c.Probe.Wall == cycle.Intact {
 		c.Probe = nil
 	}
-	o.logf("walls: %s", dossier.Walls(c.Probe, display.Sentence))
+	o.logf("walls: %s", alert.Walls(c.Probe, display.Sentence))
 }
 
 // refuse ends a cycle that may not spend. Loading the suite has run its code, so that wall is still checked.
@@ -171,7 +171,7 @@ func (o *Operator) conclude(c *cycle.Cycle, m memory) cycle.Classification {
 }
 
 // judge asks the model, after the decision has been journaled.
-func (o *Operator) judge(ctx context.Context, c *cycle.Cycle, e *cycle.Entry, alert *dossier.Alert) *cycle.Judgment {
+func (o *Operator) judge(ctx context.Context, c *cycle.Cycle, e *cycle.Entry, alert *alert.Alert) *cycle.Judgment {
 	switch {
 	case c.Verdict == cycle.Clean && !e.Wakes():
 		return &cycle.Judgment{Absent: "A clean cycle asks no model."}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/report"
 )
 
 var (
@@ -50,7 +50,7 @@ func (s *site) config() string {
 	}
 	return fill(configTemplate, map[string]string{
 		"suite": suite, "workflow": s.WorkflowPath, "cron": strconv.Quote(s.Cron), "instrument": instrument,
-		"cases": display.Count(s.Size.Cases, "case"), "rule": dossier.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4),
+		"cases": display.Count(s.Size.Cases, "case"), "rule": report.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4),
 	})
 }
 

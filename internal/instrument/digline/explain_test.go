@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/dossier"
+	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/triage"
 )
@@ -75,7 +76,9 @@ func TestAMissingIntervalIsNotANullOne(t *testing.T) {
 	} {
 		c := &cycle.Cycle{Rule: cycle.Rule{StructuralCases: 2}, Runs: []cycle.Run{{Explain: []byte(explain(3, 1, check("regressed", interval)))}}}
 		ReadExplain(&c.Runs[0])
-		testbed.Contains(t, dossier.New(c, dossier.Undecided(c)).Evidence(), want)
+		class := triage.Classify(c)
+		decision := alert.Undecided(class)
+		testbed.Contains(t, alert.New(c, decision, cycle.NewEntry(c, class, decision)).Evidence(), want)
 	}
 }
 
@@ -87,10 +90,11 @@ func FuzzCycle(f *testing.F) {
 		if err != nil {
 			return
 		}
-		decision := dossier.Undecided(c)
+		class := triage.Classify(c)
+		decision := alert.Undecided(class)
 		if c.Verdict.Escalates() && !decision.Escalate {
 			t.Fatalf("a recorded %s wakes nobody", c.Verdict)
 		}
-		testbed.Contains(t, dossier.New(c, decision).Markdown(dossier.IssueLimit), "\n## 1. The fact\n", "\n## 2. The dossier\n", "\n## 3. The judgment\n")
+		testbed.Contains(t, alert.New(c, decision, cycle.NewEntry(c, class, decision)).Markdown(markdown.IssueLimit), "\n## 1. The fact\n", "\n## 2. The dossier\n", "\n## 3. The judgment\n")
 	})
 }

@@ -1,0 +1,163 @@
+package alert
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/markdown"
+)
+
+// writeDossier writes the second layer: what the operator did, saw and decided.
+func (a *Alert) writeDossier(p *markdown.Page) {
+	p.Paragraph("## 2. The dossier")
+	a.writeMoves(p)
+	p.Bullets(append(a.account(), a.remarks()...)...)
+	a.writeNextSteps(p)
+}
+
+// account lists what is said of every cycle.
+func (a *Alert) account() []string {
+	items := []string{"**Decision:** " + a.decided()}
+
+	// A cycle that was refused for its config has no rule.
+	if a.cycle.Rule.StructuralCases > 0 {
+		items = append(items, "**Rule:** "+Rule(a.cycle.Rule)+".")
+	}
+
+	return append(items,
+		"**Spent:** "+a.spent(),
+		"**Walls:** "+Walls(a.cycle.Probe, markdown.Prose),
+		"**Cadence:** "+a.cadence(),
+	)
+}
+
+// remarks lists what was unusual about this cycle.
+func (a *Alert) remarks() []string {
+	var items []string
+	if gap := a.decision.Gap; gap != "" {
+		const unknown = "**Journal:** it has a gap, and a streak that reaches back to it is unknown: "
+		items = append(items, unknown+markdown.Prose(gap)+".")
+	}
+	if a.cycle.RepeatsOldJob {
+		items = append(items, "**Re-run:** this repeats an older job, so it ends no streak and no incident.")
+	}
+
+	for _, note := range first(a.cycle.Notes, markdown.FoldAfter) {
+		items = append(items, "**Note:** "+markdown.Prose(note))
+	}
+
+	return items
+}
+
+func (a *Alert) decided() string {
+	d := a.decision
+
+	text := ruling(d.Ruling)
+	if d.Policy.Digest != "" {
+		text += ", under policy " + markdown.Code(strings.TrimSpace(string(d.Policy.Name+" "+d.Policy.Digest)))
+	}
+	if d.InQuietHours {
+		text += ", in quiet hours"
+	}
+	text += "."
+
+	if d.Expires != "" {
+		text += " The clause is about to expire: its last day is " + markdown.Prose(d.Expires) + "."
+	}
+	if a.entry.Wakes() && a.cycle.Escalation.DryRun {
+		text += " Delivery is switched off (a dry run), so no issue or message goes out."
+	}
+
+	return text
+}
+
+func ruling(r cycle.Ruling) string {
+	switch {
+	case r.Clause != "":
+		return "held by clause " + markdown.Code(string(r.Clause))
+	case r.Floor != "":
+		return "escalated on the floor " + markdown.Code(string(r.Floor))
+	case r.Escalate:
+		return "escalated"
+	default:
+		return "nothing to decide"
+	}
+}
+
+func (a *Alert) spent() string {
+	runs := len(a.cycle.Runs)
+	if runs == 0 {
+		return "nothing."
+	}
+
+	cost := a.entry.Cost
+	budget := a.cycle.Budget
+	saved := runs*budget.PlannedPerRun - cost.Calls
+
+	text := fmt.Sprintf("%d of at most %d calls to the target in %s",
+		cost.Calls, budget.MaxCalls, display.Count(runs, "run"))
+	if cost.Assumed {
+		text += " (by the plan, where a run did not report its own)"
+	}
+	if saved > 0 && a.cycle.Rule.Narrowed() {
+		text += fmt.Sprintf(", %d saved by re-running only the suspects", saved)
+	}
+	if cost.GraderCalls != nil && *cost.GraderCalls > 0 {
+		text += "; " + display.Count(*cost.GraderCalls, "call") + " to the judge"
+	}
+
+	return text + "; " + Money(cost) + "."
+}
+
+func (a *Alert) cadence() string {
+	text := cmp.Or(some(a.cycle.Cadence, markdown.FoldAfter, markdown.Code), "not known")
+	if a.cycle.Workflow == "" {
+		text += ", not checked against a workflow."
+	} else {
+		text += ", as " + markdown.Code(a.cycle.Workflow) + " schedules."
+	}
+
+	if a.decision.Missed > 0 {
+		text += " **Missed since the last record: " + display.Count(a.decision.Missed, "scheduled cycle") + ".**"
+	}
+
+	return text
+}
+
+func (a *Alert) writeNextSteps(p *markdown.Page) {
+	if a.entry.Verdict == cycle.Clean {
+		return
+	}
+
+	if a.cycle.Reproduce != "" {
+		p.Paragraph("To see it for yourself:")
+		p.Paragraph("%s", markdown.Block("sh", a.cycle.Reproduce, display.MaxSentence))
+	}
+	if a.entry.Verdict.Regression() {
+		p.Paragraph("If the change is wanted, a person approves a new baseline; the operator cannot.")
+	}
+	if a.entry.VerdictEscalates {
+		p.Paragraph("Would you have wanted to be woken? Say yes, no or unsure: "+
+			"comment %s on an issue of this watch, or run %s.",
+			markdown.Code("/wanted yes "+a.cycle.Key), answerCommand(a.cycle))
+	}
+}
+
+// answerCommand shows the command that answers for a cycle, and the folder to run it in.
+func answerCommand(c *cycle.Cycle) string {
+	config := path.Base(cmp.Or(c.Config, cycle.DefaultConfig))
+	command := "operator answer " + c.Key + " yes" + display.ConfigFlag(config)
+	if c.Watch != "" {
+		command += " --name " + display.Quote(c.Watch)
+	}
+
+	if folder := path.Dir(c.Config); folder != "." {
+		return markdown.Code(command) + " in " + markdown.Code(folder)
+	}
+
+	return markdown.Code(command)
+}

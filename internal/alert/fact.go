@@ -1,0 +1,185 @@
+package alert
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/markdown"
+)
+
+// shortCommit is how many digits of a commit's hash are shown.
+const shortCommit = 12
+
+// writeFact writes the first layer: what the instrument reported.
+func (a *Alert) writeFact(p *markdown.Page) {
+	p.Paragraph("## 1. The fact")
+	WriteCauses(p, a.entry.Causes)
+	p.Paragraph("%s", subject(a.cycle))
+
+	if len(a.cycle.Runs) == 0 {
+		p.Paragraph("Nothing was run.")
+		return
+	}
+
+	writeRuns(p, a.cycle.Runs)
+
+	changes := distinctChanges(a.cycle.Runs)
+	p.Bullets(a.circumstances(changes)...)
+	markdown.Table(p, []string{"Differs", "Name", "Change"}, changes, changeRow)
+}
+
+// subject says what was measured, as far as that is known.
+func subject(c *cycle.Cycle) string {
+	var parts []string
+	add := func(label, name string) {
+		if name != "" {
+			parts = append(parts, label+" "+markdown.Code(name))
+		}
+	}
+
+	add("suite", c.Suite)
+	add("tenant", c.Tenant)
+	add("commit", c.Commit[:min(len(c.Commit), shortCommit)])
+	add("baseline", c.BaselineKey)
+	add("instrument", c.Instrument)
+
+	if len(parts) == 0 {
+		return "The suite is not known."
+	}
+
+	return capital(strings.Join(parts, ", ")) + "."
+}
+
+func writeRuns(p *markdown.Page, runs []cycle.Run) {
+	rows := make([][]string, len(runs))
+	for i, run := range runs {
+		rows[i] = runRow(i+1, run)
+	}
+
+	markdown.Table(p, []string{"Run", "Result", "Exit", "Key"}, rows, slices.Clone)
+}
+
+func runRow(number int, run cycle.Run) []string {
+	exit := "none"
+	if run.ExitCode != nil {
+		exit = strconv.Itoa(*run.ExitCode)
+	}
+
+	key := "none"
+	if run.Key != "" {
+		key = markdown.Code(run.Key)
+	}
+
+	return []string{strconv.Itoa(number), runResult(run.Reading), exit, key}
+}
+
+// runResult sums up one run, as "green" or "1 check regressed, of 2 cases asked for".
+func runResult(r *cycle.Reading) string {
+	parts := troubles(r)
+	if len(parts) == 0 {
+		parts = []string{"green"}
+	}
+
+	if len(r.Asked) > 0 {
+		parts = append(parts, "of "+display.Count(len(r.Asked), "case")+" asked for")
+	}
+
+	return strings.Join(parts, ", ")
+}
+
+// troubles lists what keeps a run from being green.
+func troubles(r *cycle.Reading) []string {
+	counts := map[cycle.MoveKind]int{}
+	for _, move := range r.Moves {
+		counts[move.Kind]++
+	}
+
+	var parts []string
+	if len(r.Unjudged) > 0 {
+		parts = append(parts, "no verdict")
+	}
+	for _, kind := range []cycle.MoveKind{cycle.Regressed, cycle.Errored, cycle.Missing} {
+		if counts[kind] > 0 {
+			parts = append(parts, display.Count(counts[kind], "check")+" "+string(kind))
+		}
+	}
+	if r.CanaryMoved {
+		parts = append(parts, "canary moved")
+	}
+	if len(r.OtherRed) > 0 {
+		parts = append(parts, "red")
+	}
+
+	return parts
+}
+
+// distinctChanges returns each change that any run reported, once.
+func distinctChanges(runs []cycle.Run) []cycle.Change {
+	var changes []cycle.Change
+	seen := map[cycle.Change]bool{}
+
+	for _, run := range runs {
+		for _, change := range run.Reading.Changes {
+			if !seen[change] {
+				seen[change] = true
+				changes = append(changes, change)
+			}
+		}
+	}
+
+	return changes
+}
+
+func changeRow(change cycle.Change) []string {
+	return []string{markdown.Prose(change.Kind), markdown.Code(change.Name), markdown.Code(change.Detail)}
+}
+
+// circumstances lists what bears on the runs besides their scores.
+func (a *Alert) circumstances(changes []cycle.Change) []string {
+	items := []string{
+		"**Underneath:** " + a.underneath(changes) + ".",
+		"**Canary:** " + a.canary() + ".",
+	}
+
+	if len(a.entry.Suspended) > 0 {
+		suspended := some(a.entry.Suspended, markdown.FoldAfter, markdown.Code)
+		items = append(items, "**Suspended, so not measured:** "+suspended+".")
+	}
+
+	return items
+}
+
+func (a *Alert) underneath(changes []cycle.Change) string {
+	compared := slices.ContainsFunc(a.cycle.Runs, func(run cycle.Run) bool { return run.Reading.Compared })
+
+	switch {
+	case len(changes) > 0:
+		return display.Count(len(changes), "difference") + " from the baseline, listed below"
+	case compared:
+		return "nothing that the instrument records differs from the baseline"
+	default:
+		return "not known; no run compared models, prompts or rules with the baseline's"
+	}
+}
+
+func (a *Alert) canary() string {
+	declared := a.cycle.Canaries
+	moved := slices.ContainsFunc(a.cycle.Runs, func(run cycle.Run) bool { return run.Reading.CanaryMoved })
+
+	switch {
+	case moved:
+		return "moved"
+	case declared == nil:
+		return "none moved, and it is not known whether any is declared"
+	case *declared == 0:
+		return "not declared, so a silent change of model would not show"
+	case a.entry.Floor == cycle.FloorUnjudged:
+		return fmt.Sprintf("%d declared, and not known to have held, since the suite was not judged in full", *declared)
+	default:
+		return fmt.Sprintf("held (%d declared)", *declared)
+	}
+}

@@ -1,0 +1,58 @@
+package alert
+
+import (
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/incident"
+)
+
+const whyUnrecorded = "The cycle ran, but its record could not be stored. " +
+	"Until that is mended, streaks are unknown and no clause with max_cycles holds. " +
+	"The job's log has the cause."
+
+// Message is one notice about an incident, with what any sink needs to tell of it.
+type Message struct {
+	*incident.Notice
+	Watch string
+	// Alert is that of the current cycle. A late notice's Entry is an earlier cycle.
+	Alert *Alert
+	// JobURL links the job that is sending the message, if there is one.
+	JobURL string
+}
+
+// Opening returns the message's three lines.
+func (m Message) Opening(s Style) Opening {
+	switch {
+	case m.Step == cycle.StepClose:
+		return m.closing(s)
+	case m.Kind == cycle.IncidentNotRecorded:
+		return Opening{What: "Cycles are not being recorded", Woken: somebodyWoken, Why: s.Prose(whyUnrecorded)}
+	case m.Kind == cycle.IncidentWallCollapsed || m.Kind == cycle.IncidentProbeInconclusive:
+		// The wall comes first in its own incident, whatever the verdict.
+		wallOnly := *m.Entry
+		wallOnly.Escalate = false
+
+		return s.Opening(&wallOnly)
+	default:
+		return s.Opening(m.Entry)
+	}
+}
+
+// closing tells how an incident ended, and what it had been.
+func (m Message) closing(s Style) Opening {
+	opening := Opening{
+		What:  "Recovered",
+		Woken: nobodyWoken,
+		Why:   "The latest cycles tested the cause of this " + string(m.Kind) + " incident and found it absent.",
+	}
+	if m.Accepted {
+		opening.What = "Closed by a new baseline"
+		opening.Why = "The baseline " + s.Name(m.Entry.BaselineKey) + " has accepted or removed what was reported. " +
+			"That is an approval, and no evidence that the scores came back."
+	}
+
+	if m.Told != nil && m.Kind != cycle.IncidentNotRecorded {
+		opening.Why += " It was last reported as: " + s.Opening(m.Told).What + "."
+	}
+
+	return opening
+}

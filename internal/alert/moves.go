@@ -1,0 +1,141 @@
+package alert
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/markdown"
+)
+
+// writeMoves writes every check that differs from the baseline: the red ones,
+// those that were not judged, and then the rest.
+func (a *Alert) writeMoves(p *markdown.Page) {
+	runs := a.cycle.Runs
+	reds := redMoves(a.entry.Reds, runs)
+	a.writeReds(p, reds)
+
+	unjudged, others := splitUnjudged(otherMoves(runs, reds))
+	markdown.Table(p, []string{"Not judged", "Why", "Checks"}, unjudged, unjudgedRow)
+	markdown.Table(p, []string{"Also moved", "How", "Baseline", "Now", "Baseline's interval"}, others, moveRow)
+
+	if steady := countSteady(runs, reds); steady > 0 {
+		p.Paragraph("In the first run, %s moved within tolerance.", display.Count(steady, "check"))
+	}
+}
+
+// redMoves returns each red check's move in each run. Where a run has several for one check, a regression wins.
+func redMoves(reds []cycle.Red, runs []cycle.Run) map[cycle.CheckKey]runMoves {
+	byCheck := make(map[cycle.CheckKey]runMoves, len(reds))
+	for _, red := range reds {
+		byCheck[red.Key()] = make(runMoves, len(runs))
+	}
+
+	for i, run := range runs {
+		for k, move := range run.Reading.Moves {
+			moves, red := byCheck[move.Key()]
+			if red && (moves[i] == nil || move.Kind == cycle.Regressed) {
+				moves[i] = &run.Reading.Moves[k]
+			}
+		}
+	}
+
+	return byCheck
+}
+
+// otherMoves returns the first move beyond tolerance of each check that was never red.
+func otherMoves(runs []cycle.Run, reds map[cycle.CheckKey]runMoves) []*cycle.Move {
+	var others []*cycle.Move
+	listed := map[cycle.CheckKey]bool{}
+
+	for _, run := range runs {
+		for k, move := range run.Reading.Moves {
+			key := move.Key()
+			if move.Kind == cycle.Unchanged || reds[key] != nil || listed[key] {
+				continue
+			}
+
+			listed[key] = true
+			others = append(others, &run.Reading.Moves[k])
+		}
+	}
+
+	return others
+}
+
+// countSteady counts the checks that moved within tolerance in the first run, and were never red.
+func countSteady(runs []cycle.Run, reds map[cycle.CheckKey]runMoves) int {
+	if len(runs) == 0 {
+		return 0
+	}
+
+	reading := runs[0].Reading
+	steady := reading.Steady
+	for _, move := range reading.Moves {
+		if move.Kind == cycle.Unchanged && reds[move.Key()] == nil {
+			steady++
+		}
+	}
+
+	return steady
+}
+
+// splitUnjudged takes the errored and the missing checks out of moves. It
+// groups them by case, since an outage takes all of a case's checks at once.
+func splitUnjudged(moves []*cycle.Move) (groups [][]*cycle.Move, rest []*cycle.Move) {
+	type groupKey struct {
+		name string
+		kind cycle.MoveKind
+	}
+	positions := map[groupKey]int{}
+
+	for _, move := range moves {
+		if move.Kind != cycle.Errored && move.Kind != cycle.Missing {
+			rest = append(rest, move)
+			continue
+		}
+
+		key := groupKey{name: move.Case, kind: move.Kind}
+		if i, seen := positions[key]; seen {
+			groups[i] = append(groups[i], move)
+		} else {
+			positions[key] = len(groups)
+			groups = append(groups, []*cycle.Move{move})
+		}
+	}
+
+	return groups, rest
+}
+
+func unjudgedRow(group []*cycle.Move) []string {
+	scope := "the run as a whole"
+	if !group[0].Aggregate() {
+		scope = markdown.Code(group[0].Case)
+	}
+
+	checks := some(group, 2, func(move *cycle.Move) string { return markdown.Code(cmp.Or(move.Assertion, "all")) })
+
+	return []string{scope, string(group[0].Kind), checks}
+}
+
+func moveRow(move *cycle.Move) []string {
+	return []string{
+		InMarkdown.Check(move.Check),
+		markdown.Prose(string(move.Kind)),
+		Score(move.Before),
+		Score(move.After),
+		interval(move.Interval),
+	}
+}
+
+func interval(i *cycle.Interval) string {
+	switch {
+	case i == nil:
+		return "not reported"
+	case i.Samples == 0:
+		return "not sampled"
+	default:
+		return fmt.Sprintf("%s to %s (%s)", Score(&i.Min), Score(&i.Max), display.Count(i.Samples, "sample"))
+	}
+}

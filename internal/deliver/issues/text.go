@@ -1,0 +1,112 @@
+package issues
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/incident"
+	"github.com/operator/operator/internal/markdown"
+)
+
+// maxTitle leaves room under GitHub's 256 characters.
+const maxTitle = 240
+
+// title returns the title of an incident's issue.
+func title(m alert.Message) string { return titleFor(m.Watch, m.Opening(alert.InMarkdown).What) }
+
+func titleFor(watch, subject string) string {
+	return display.Visible(subject+" ["+markdown.Code(watch)+"]", maxTitle)
+}
+
+// body returns the body of an incident's issue. previous is the number of the issue before it, or 0.
+func body(m alert.Message, previous int) string {
+	return markdown.Fit(markdown.IssueLimit, func(p *markdown.Page) {
+		// The alert was made before the record failed, so it says nothing of that.
+		if m.Kind == cycle.IncidentNotRecorded {
+			writeLead(p, m)
+		}
+
+		writeLate(p, m.Late)
+		m.Alert.Write(p)
+		writeFooter(p, m)
+
+		if previous > 0 {
+			p.Paragraph("The last incident of this kind was #%d.", previous)
+		}
+	})
+}
+
+// growthComment tells what is new in an open incident.
+func growthComment(m alert.Message) string {
+	opening := m.Opening(alert.InMarkdown)
+	reds := newReds(m)
+
+	return markdown.Fit(markdown.IssueLimit, func(p *markdown.Page) {
+		p.Paragraph("**This incident has grown.** %s.", opening.What)
+		markdown.Table(p, []string{"Newly regressed", "Baseline", "Now"}, reds, redRow)
+		alert.WriteCauses(p, m.Entry.Causes)
+		writeLate(p, m.Late)
+		p.Paragraph("Why: %s The issue's description has the whole alert.", opening.Why)
+		writeFooter(p, m)
+	})
+}
+
+// closingComment tells why an incident is over.
+func closingComment(m alert.Message) string {
+	return markdown.Fit(markdown.IssueLimit, func(p *markdown.Page) {
+		writeLead(p, m)
+		writeFooter(p, m)
+	})
+}
+
+// newReds returns the red checks that this message is the first to tell of.
+func newReds(m alert.Message) []cycle.Red {
+	news := make(map[string]bool, len(m.News))
+	for _, cause := range m.News {
+		news[cause] = true
+	}
+
+	told := func(red cycle.Red) bool { return !news[incident.CheckCause(red.Check)] }
+
+	return slices.DeleteFunc(slices.Clone(m.Entry.Reds), told)
+}
+
+func redRow(red cycle.Red) []string {
+	return []string{alert.InMarkdown.Check(red.Check), alert.Score(red.Before), alert.Score(red.After)}
+}
+
+// writeLead writes what happened and why, as one paragraph.
+func writeLead(p *markdown.Page, m alert.Message) {
+	opening := m.Opening(alert.InMarkdown)
+	p.Paragraph("**%s.** %s", opening.What, opening.Why)
+}
+
+func writeLate(p *markdown.Page, late []*cycle.Entry) {
+	if len(late) == 0 {
+		return
+	}
+
+	p.Paragraph("**Delivered late.** The escalation of %s did not get through at the time:",
+		display.Count(len(late), "earlier cycle"))
+	writeCycles(p, late, "Why", func(e *cycle.Entry) string { return markdown.Prose(e.Reason) })
+	p.Paragraph("The alert is that of the latest cycle.")
+}
+
+func writeFooter(p *markdown.Page, m alert.Message) {
+	text := fmt.Sprintf("Watch %s, cycle %s", markdown.Code(m.Watch), markdown.Code(m.Entry.Key))
+	if m.JobURL != "" {
+		text += fmt.Sprintf(", [the job and its artifact](<%s>)", m.JobURL)
+	}
+
+	p.Paragraph("%s.", text)
+}
+
+// writeCycles writes a table of cycles, whose last column is the caller's.
+func writeCycles(p *markdown.Page, entries []*cycle.Entry, lastHeader string, lastCell func(*cycle.Entry) string) {
+	markdown.Table(p, []string{"When", "What", "Key", lastHeader}, entries, func(e *cycle.Entry) []string {
+		return []string{display.When(e.At), alert.InMarkdown.Opening(e).What, markdown.Code(e.Key), lastCell(e)}
+	})
+}

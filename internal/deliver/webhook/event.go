@@ -1,0 +1,114 @@
+package webhook
+
+import (
+	"slices"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
+)
+
+// eventFormat is the version of the events that this release sends.
+const eventFormat = 1
+
+// The limits that keep an event small.
+const (
+	maxCauses = 8
+	maxChecks = 100
+	maxLate   = 100
+)
+
+// Event is the JSON form of a webhook's message.
+type Event struct {
+	Format   int    `json:"webhook_format"`
+	Event    string `json:"event"`
+	Watch    string `json:"watch"`
+	Incident string `json:"incident,omitempty"`
+	// Ref is the same for every event of one incident.
+	Ref string `json:"incident_id,omitempty"`
+	// Text is the three opening lines.
+	Text    string          `json:"text"`
+	Suite   string          `json:"suite,omitempty"`
+	Causes  []string        `json:"causes,omitempty"`
+	Key     string          `json:"cycle_key,omitempty"`
+	Verdict cycle.Verdict   `json:"verdict,omitempty"`
+	Floor   string          `json:"floor,omitempty"`
+	Wall    cycle.WallState `json:"wall,omitempty"`
+	// Checks are the first of the checks that the verdict rests on, and CheckCount counts them all.
+	Checks     []cycle.Red `json:"checks,omitempty"`
+	CheckCount int         `json:"check_count,omitzero"`
+	Late       []string    `json:"late_cycles,omitempty"`
+	URL        string      `json:"url,omitempty"`
+}
+
+func testEvent(watch string) Event {
+	return Event{
+		Format: eventFormat,
+		Event:  "test",
+		Watch:  watch,
+		Text:   "A test from the operator\nNobody is woken.\nWhy: somebody ran operator check --send.",
+	}
+}
+
+// newEvent returns a message as an event of the incident called ref.
+func newEvent(m alert.Message, ref string) Event {
+	e := m.Entry
+	decisive := slices.DeleteFunc(slices.Clone(e.Reds), func(red cycle.Red) bool { return !red.Decisive })
+
+	return Event{
+		Format:     eventFormat,
+		Event:      eventName(m),
+		Watch:      m.Watch,
+		Incident:   string(m.Kind),
+		Ref:        ref,
+		Text:       m.Opening(alert.InPlainText).String(),
+		Suite:      m.Alert.Suite(),
+		Causes:     causes(e),
+		Key:        e.Key,
+		Verdict:    e.Verdict,
+		Floor:      string(e.Floor),
+		Wall:       e.Wall,
+		Checks:     first(decisive, maxChecks),
+		CheckCount: len(decisive),
+		Late:       keys(first(m.Late, maxLate)),
+		URL:        m.JobURL,
+	}
+}
+
+func eventName(m alert.Message) string {
+	switch {
+	case m.Step == cycle.StepOpen:
+		return "opened"
+	case m.Step == cycle.StepGrow:
+		return "grown"
+	case m.Accepted:
+		return "accepted"
+	default:
+		return "recovered"
+	}
+}
+
+// causes returns the reasons that are not checks, the breached walls among them.
+func causes(e *cycle.Entry) []string {
+	var sentences []string
+	for _, cause := range first(e.Causes, maxCauses) {
+		sentences = append(sentences, display.Sentence(cause.Text))
+	}
+	for _, wall := range e.Breaches {
+		sentences = append(sentences, display.Sentence(wall.Detail))
+	}
+
+	return sentences
+}
+
+func keys(entries []*cycle.Entry) []string {
+	var all []string
+	for _, e := range entries {
+		all = append(all, e.Key)
+	}
+
+	return all
+}
+
+// first returns at most n items.
+func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }

@@ -1,0 +1,189 @@
+// Package inbox takes in the answers that people leave on a watch's issues, as
+// comments such as "/wanted yes KEY".
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/github"
+)
+
+// clockSlack allows for a runner whose clock is ahead of GitHub's.
+const clockSlack = time.Hour
+
+// Issues is the sink on whose issues people answer.
+type Issues interface {
+	// Name keys the sink's receipts, which say what each issue showed and when.
+	Name() string
+	// ChangedSince lists the watch's issues, open or closed, that have changed since t.
+	ChangedSince(ctx context.Context, j *cycle.Journal, t time.Time) ([]github.Issue, error)
+}
+
+// Inbox is the comments on one watch's issues.
+type Inbox struct {
+	GitHub *github.Client
+	Issues Issues
+}
+
+// Collect finds the answers that people with write access have left and that
+// the journal lacks. It gives each comment's answers to keep, which is to
+// journal them, and only then acknowledges the comment.
+func (in *Inbox) Collect(ctx context.Context, j *cycle.Journal, keep func(...cycle.Record) error) error {
+	if len(j.Entries) == 0 {
+		return nil
+	}
+
+	s := in.newSweep(j, keep)
+	changed, err := in.Issues.ChangedSince(ctx, j, s.since)
+	if err != nil {
+		return err
+	}
+
+	for _, issue := range changed {
+		if err := s.readIssue(ctx, issue); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+// sweep is one pass over the comments.
+type sweep struct {
+	github  *github.Client
+	sink    string
+	journal *cycle.Journal
+	keep    func(...cycle.Record) error
+	since   time.Time
+	// taken has the ids of the answers that the journal holds.
+	taken map[string]bool
+	// writers says who has write access, of those whom GitHub has been asked about.
+	writers map[string]bool
+}
+
+func (in *Inbox) newSweep(j *cycle.Journal, keep func(...cycle.Record) error) sweep {
+	taken := make(map[string]bool, len(j.Answers))
+	for _, answer := range j.Answers {
+		taken[answer.ID] = true
+	}
+
+	return sweep{
+		github:  in.GitHub,
+		sink:    in.Issues.Name(),
+		journal: j,
+		keep:    keep,
+		since:   unreadSince(j),
+		taken:   taken,
+		writers: map[string]bool{},
+	}
+}
+
+// unreadSince returns the time before which every comment has been read. It is zero if none has.
+func unreadSince(j *cycle.Journal) time.Time {
+	for _, e := range slices.Backward(j.Entries) {
+		if !e.AnswersAt.IsZero() {
+			return e.AnswersAt.Add(-clockSlack)
+		}
+	}
+
+	return time.Time{}
+}
+
+func (s sweep) readIssue(ctx context.Context, issue github.Issue) error {
+	if issue.Comments == 0 {
+		return nil
+	}
+
+	comments, err := s.github.Comments(ctx, issue.Number, s.since)
+	if err != nil {
+		return err
+	}
+
+	for _, comment := range comments {
+		if err := s.readComment(ctx, issue.Number, comment); err != nil {
+			return err
+		}
+	}
+
+	return nil
+}
+
+func (s sweep) readComment(ctx context.Context, issue int, comment github.Comment) error {
+	answers := s.newAnswers(issue, comment)
+	if len(answers) == 0 {
+		return nil
+	}
+
+	allowed, err := s.canWrite(ctx, comment.User.Login)
+	if err != nil || !allowed {
+		return err
+	}
+
+	if err := s.keep(answers...); err != nil {
+		return err
+	}
+
+	// The reaction is a courtesy, which a locked issue refuses.
+	_ = s.github.Acknowledge(ctx, comment.ID)
+
+	return nil
+}
+
+// newAnswers returns the comment's answers that name a cycle and have not been taken.
+func (s sweep) newAnswers(issue int, comment github.Comment) []cycle.Record {
+	var answers []cycle.Record
+	for i, said := range parseComment(comment.Body) {
+		head := cycle.NewHead(cycle.KindAnswer, fmt.Sprintf("comment-%d-%d", comment.ID, i))
+		e, err := s.journal.Find(cmp.Or(said.Key, s.cycleShown(issue, comment.CreatedAt)))
+		if err != nil || s.taken[head.ID] {
+			continue
+		}
+
+		answers = append(answers, cycle.Answer{
+			Head:   head,
+			Key:    e.Key,
+			Wanted: said.Wanted,
+			At:     comment.CreatedAt,
+			By:     comment.User.Login,
+		})
+	}
+
+	return answers
+}
+
+// cycleShown returns the key of the cycle that an issue showed at a given time, or "".
+func (s sweep) cycleShown(issue int, at time.Time) string {
+	ref := strconv.Itoa(issue)
+
+	for _, receipt := range slices.Backward(s.journal.Receipts) {
+		wroteBody := receipt.Sink == s.sink && receipt.Ref == ref && receipt.Step != cycle.StepClose
+
+		// GitHub dates a comment to the second.
+		if wroteBody && !receipt.At.Truncate(time.Second).After(at) {
+			return receipt.Key
+		}
+	}
+
+	return ""
+}
+
+// canWrite asks GitHub about each person once.
+func (s sweep) canWrite(ctx context.Context, login string) (bool, error) {
+	if allowed, known := s.writers[login]; known {
+		return allowed, nil
+	}
+
+	allowed, err := s.github.CanWrite(ctx, login)
+	if err != nil {
+		return false, err
+	}
+	s.writers[login] = allowed
+
+	return allowed, nil
+}
