@@ -27,6 +27,7 @@ def probe() -> None:
     pipe = subprocess.PIPE
     server = subprocess.Popen([BIN / "digline-mcp", "--root", "."], stdin=pipe, stdout=pipe, text=True)
     assert server.stdin and server.stdout
+
     client = {"name": "driver", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
     messages: list[dict[str, Any]] = [
@@ -34,10 +35,12 @@ def probe() -> None:
         {"method": "notifications/initialized"},
         {"id": 2, "method": "tools/call", "params": {"name": "promote", "arguments": {}}},
     ]
+
     for message in messages:
         print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
         if "id" in message:
             print(server.stdout.readline())
+
     server.kill()
 
 
@@ -62,9 +65,11 @@ def render() -> None:
 def cycle() -> None:
     assert "Unknown tool" in step("probe")
     assert int(step("plan")) > 0
+
     runs: list[Any] = []
     while len(runs) < RUNS and (not runs or runs[-1]["exit_code"]):
         runs.append(digline("explain", "--run", digline("run")["key"]))
+
     print(step("render", step("decide", json.dumps(runs))))
 
 

@@ -2,47 +2,69 @@
 
 // Bench prints the figures in docs/performance.md. It runs from the project's
 // root, after make build. Its arguments name the sections to run.
+//
+// It times bin/operator, unless BENCH_OPERATOR is the path of another binary:
+//
+//	BENCH_OPERATOR=../released/operator make bench ONLY=commands
+//
+// The sections "rules" and "build" always measure the source in this tree.
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/operator/operator/internal/test/testbed"
 )
+
+// operator is the binary that is timed. Its path is absolute, since commands run in folders of their own.
+var operator = must(filepath.Abs(cmp.Or(os.Getenv("BENCH_OPERATOR"), testbed.Path("bin", "operator"))))
 
 var sections = []struct {
 	name string
 	run  func()
 }{
-	{"wait", wait}, {"rules", rules}, {"results", results}, {"commands", commands}, {"journal", longJournal}, {"github", restCalls}, {"build", build},
+	{name: "wait", run: wait},
+	{name: "rules", run: rules},
+	{name: "results", run: results},
+	{name: "commands", run: commands},
+	{name: "journal", run: longJournal},
+	{name: "github", run: restCalls},
+	{name: "build", run: build},
 }
-
-// missed says that some figure is past its goal.
-var missed bool
 
 func main() {
 	log.SetFlags(0)
-	only := os.Args[1:]
-	if len(only) > 0 && only[0] == meterCommand {
-		meter(only[1:])
+
+	args := os.Args[1:]
+	if len(args) > 0 && args[0] == meterCommand {
+		meter(args[1:])
 		return
 	}
-	testbed.Scrub()
-	scratch := must(os.MkdirTemp("", "operator-bench-"))
-	check(os.Setenv("TMPDIR", scratch))
-	for _, s := range sections {
-		if len(only) == 0 || slices.Contains(only, s.name) {
-			fmt.Printf("\n## %s\n", s.name)
-			s.run()
-		}
-	}
-	os.RemoveAll(scratch)
-	if missed {
+
+	runSections(args)
+	if goalMissed {
 		log.Fatal("a goal was missed")
+	}
+}
+
+// runSections runs the named sections, or all of them if none is named.
+func runSections(names []string) {
+	testbed.Scrub()
+
+	scratch := must(os.MkdirTemp("", "operator-bench-"))
+	defer os.RemoveAll(scratch)
+	check(os.Setenv("TMPDIR", scratch))
+
+	for _, section := range sections {
+		if len(names) == 0 || slices.Contains(names, section.name) {
+			fmt.Printf("\n## %s\n", section.name)
+			section.run()
+		}
 	}
 }
 
@@ -54,20 +76,6 @@ func check(err error) {
 
 func must[T any](v T, err error) T {
 	check(err)
+
 	return v
-}
-
-func header(names ...string) {
-	fmt.Printf("\n| %s |\n%s|\n", strings.Join(names, " | "), strings.Repeat("|---", len(names)))
-}
-
-func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
-
-// atMost shows a figure, and marks it if it is past its goal.
-func atMost(goal float64, format string, figure float64) string {
-	if figure > goal {
-		missed = true
-		return fmt.Sprintf(format+" **(over "+format+")**", figure, goal)
-	}
-	return fmt.Sprintf(format, figure)
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/test/simulate"
@@ -13,45 +14,80 @@ import (
 
 const simulatedCycles = 100_000
 
+var (
+	// tunedGoal is what a proposed rule must reach when reds are even and independent.
+	tunedGoal = simulate.Result{FalseWakes: 0.5, Suites: 1.1, Notice: 2.6}
+	noGoal    = simulate.Result{FalseWakes: math.Inf(1), Suites: math.Inf(1), Notice: math.Inf(1)}
+)
+
+var noises = []struct {
+	name  string
+	suite simulate.Suite
+}{
+	{name: "even", suite: simulate.Suite{Noise: 0.01}},
+	{name: "even, with errors", suite: simulate.Suite{Noise: 0.01, Errors: 0.001}},
+	{name: "uneven", suite: simulate.Suite{Noise: 0.01, Uneven: true}},
+	{name: "carried", suite: simulate.Suite{Noise: 0.01, Carry: 0.3}},
+}
+
 // rules plays three of three, and the rule that tune proposes, over each kind of noise.
 func rules() {
 	header("Cases", "Noise", "Rule", "False wakes in 100", "Calls, in suites", "Cycles to notice")
-	for _, size := range []struct{ cases, structural int }{{50, 4}, {500, 13}} {
-		plain := cycle.Rule{MaxReruns: 2, StructuralCases: size.structural}
-		for _, kind := range []struct {
-			name string
-			simulate.Suite
-		}{
-			{"even", simulate.Suite{}}, {"even, with errors", simulate.Suite{Errors: 0.001}},
-			{"uneven", simulate.Suite{Uneven: true}}, {"carried", simulate.Suite{Carry: 0.3}},
-		} {
-			s := kind.Suite
-			s.Cases, s.Noise = size.cases, 0.01
-			none := simulate.Result{FalseWakes: math.Inf(1), Suites: math.Inf(1), Notice: math.Inf(1)}
-			noise, goal := tuning.Assume(s.Size(), s.Noise, s.Errors), simulate.Result{FalseWakes: 0.5, Suites: 1.1, Notice: 2.6}
-			if s.Uneven || s.Carry > 0 {
-				noise, _ = tuning.Estimate(s.Journal(plain, cycle.Policy{}, 2000, 1))
-				goal = none
-			}
-			show := func(rule cycle.Rule, goal simulate.Result) {
-				r := s.Measure(rule, simulatedCycles, 2)
-				row(fmt.Sprint(s.Cases), kind.name, describe(rule),
-					atMost(goal.FalseWakes, "%.2f", r.FalseWakes), atMost(goal.Suites, "%.2f", r.Suites), atMost(goal.Notice, "%.1f", r.Notice))
-			}
-			show(plain, none)
-			show(tuning.Tune(noise, plain, 3*s.Cases).Proposed.Rule, goal)
+
+	for _, size := range []struct{ cases, structural int }{
+		{cases: 50, structural: 4},
+		{cases: 500, structural: 13},
+	} {
+		threeOfThree := cycle.Rule{MaxReruns: 2, StructuralCases: size.structural}
+
+		for _, noise := range noises {
+			suite := noise.suite
+			suite.Cases = size.cases
+			proposed, goal := propose(suite, threeOfThree)
+
+			playRule(noise.name, suite, threeOfThree, noGoal)
+			playRule(noise.name, suite, proposed, goal)
 		}
 	}
 }
 
-func describe(r cycle.Rule) string {
-	what := "whole suite"
-	if r.Narrowed() {
-		what = "suspects"
+// propose returns the rule that tune gives for a suite, and its goal. Noise that
+// is uneven or carried cannot be stated as a rate, so it is estimated from a journal.
+func propose(s simulate.Suite, current cycle.Rule) (cycle.Rule, simulate.Result) {
+	noise := tuning.Assume(s.Size(), s.Noise, s.Errors)
+	goal := tunedGoal
+	if s.Uneven || s.Carry > 0 {
+		noise, _ = tuning.Estimate(s.Journal(current, cycle.Policy{}, 2000, 1))
+		goal = noGoal
 	}
-	text := fmt.Sprintf("%d of %d, %s, structural at %d", r.RedsForDrift(), r.Runs(), what, r.StructuralCases)
+
+	return tuning.Tune(noise, current, 3*s.Cases).Proposed.Rule, goal
+}
+
+// playRule prints the row of one rule on one suite.
+func playRule(noise string, s simulate.Suite, rule cycle.Rule, goal simulate.Result) {
+	result := s.Measure(rule, simulatedCycles, 2)
+
+	row(
+		strconv.Itoa(s.Cases),
+		noise,
+		describe(rule),
+		atMost(goal.FalseWakes, "%.2f", result.FalseWakes),
+		atMost(goal.Suites, "%.2f", result.Suites),
+		atMost(goal.Notice, "%.1f", result.Notice),
+	)
+}
+
+func describe(r cycle.Rule) string {
+	reruns := "whole suite"
+	if r.Narrowed() {
+		reruns = "suspects"
+	}
+
+	text := fmt.Sprintf("%d of %d, %s, structural at %d", r.RedsForDrift(), r.Runs(), reruns, r.StructuralCases)
 	if r.TransientErrors > 0 {
 		text += fmt.Sprintf(", %d errors", r.TransientErrors)
 	}
+
 	return text
 }

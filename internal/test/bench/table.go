@@ -1,0 +1,31 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// goalMissed says that some figure is past its goal.
+var goalMissed bool
+
+// header starts a Markdown table.
+func header(names ...string) {
+	fmt.Println()
+	row(names...)
+	fmt.Println(strings.Repeat("|---", len(names)) + "|")
+}
+
+func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
+
+// atMost shows a figure, and marks it if it is past its goal.
+func atMost(goal float64, format string, figure float64) string {
+	if figure > goal {
+		goalMissed = true
+
+		return fmt.Sprintf(format+" **(over "+format+")**", figure, goal)
+	}
+
+	return fmt.Sprintf(format, figure)
+}
