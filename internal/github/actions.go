@@ -13,7 +13,7 @@ import (
 	"github.com/operator/operator/internal/web"
 )
 
-// Artifact is a row of the repository's artifacts.
+// Artifact is one entry in the listing of a repository's artifacts.
 type Artifact struct {
 	ID        int64     `json:"id"`
 	Name      string    `json:"name"`
@@ -45,13 +45,15 @@ type Run struct {
 	StartedAt  time.Time `json:"run_started_at"`
 }
 
-// Artifacts lists the artifacts of that name, or all with none, in no order.
+// Artifacts lists the artifacts of that name, in no order. An empty name lists them all.
 func (c *Client) Artifacts(ctx context.Context, name string) ([]Artifact, error) {
+	type page struct{ Artifacts []Artifact }
+
 	query := url.Values{}
 	if name != "" {
 		query.Set("name", name)
 	}
-	type page struct{ Artifacts []Artifact }
+
 	return collect(list(ctx, c, "actions/artifacts", query, func(p page) []Artifact { return p.Artifacts }))
 }
 
@@ -60,13 +62,18 @@ func (c *Client) Runs(ctx context.Context, workflow, branch string) iter.Seq2[Ru
 	type page struct {
 		Runs []Run `json:"workflow_runs"`
 	}
+
+	path := "actions/workflows/" + url.PathEscape(workflow) + "/runs"
 	query := url.Values{"branch": {branch}, "exclude_pull_requests": {"true"}}
-	return list(ctx, c, "actions/workflows/"+url.PathEscape(workflow)+"/runs", query, func(p page) []Run { return p.Runs })
+
+	return list(ctx, c, path, query, func(p page) []Run { return p.Runs })
 }
 
 // Run returns one run.
-func (c *Client) Run(ctx context.Context, id int64) (run Run, err error) {
-	_, err = c.get(ctx, fmt.Sprint("actions/runs/", id), nil, &run)
+func (c *Client) Run(ctx context.Context, id int64) (Run, error) {
+	var run Run
+	_, err := c.get(ctx, fmt.Sprintf("actions/runs/%d", id), nil, &run)
+
 	return run, err
 }
 
@@ -75,21 +82,37 @@ var ErrGone = errors.New("the artifact has expired or been deleted")
 
 // Download returns an artifact's zip of at most limit bytes, checked against GitHub's digest.
 func (c *Client) Download(ctx context.Context, a Artifact, limit int64) ([]byte, error) {
-	if a.Expired {
-		return nil, ErrGone
-	}
-	address, resp, err := c.api.Actions.DownloadArtifact(ctx, c.owner, c.name, a.ID, 0)
-	if resp != nil && (resp.StatusCode == http.StatusGone || resp.StatusCode == http.StatusNotFound) {
-		return nil, ErrGone
-	}
+	address, err := c.downloadAddress(ctx, a)
 	if err != nil {
 		return nil, err
 	}
-	data, err := web.Do(ctx, c.blobs, web.Request{Method: http.MethodGet, URL: address.String(), Limit: limit})
-	if err == nil && a.Digest != "" && a.Digest != digest(data) {
+
+	zip, err := web.Do(ctx, c.blobs, web.Request{Method: http.MethodGet, URL: address, Limit: limit})
+	if err != nil {
+		return nil, err
+	}
+	if a.Digest != "" && a.Digest != digest(zip) {
 		return nil, errors.New("the download does not match GitHub's digest of it")
 	}
-	return data, err
+
+	return zip, nil
+}
+
+// downloadAddress returns the signed address of an artifact's zip.
+func (c *Client) downloadAddress(ctx context.Context, a Artifact) (string, error) {
+	if a.Expired {
+		return "", ErrGone
+	}
+
+	address, resp, err := c.api.Actions.DownloadArtifact(ctx, c.owner, c.name, a.ID, 0)
+	if resp != nil && (resp.StatusCode == http.StatusGone || resp.StatusCode == http.StatusNotFound) {
+		return "", ErrGone
+	}
+	if err != nil {
+		return "", err
+	}
+
+	return address.String(), nil
 }
 
 func digest(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }

@@ -37,46 +37,66 @@ type Comment struct {
 // Login returns the token's user, or "" for an app's token such as a workflow's, which has none.
 func (c *Client) Login(ctx context.Context) (string, error) {
 	user, _, err := c.api.Users.Get(ctx, "")
-	if status := Status(err); status == http.StatusForbidden || status == http.StatusNotFound {
+	if Status(err) == http.StatusForbidden || Status(err) == http.StatusNotFound {
 		return "", nil
 	}
+
 	return user.GetLogin(), err
 }
 
-// OpenIssues lists an author's open issues. Search would lag behind.
+// CanWrite reports whether a user has write access, which a comment's author_association does not tell.
+func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
+	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.name, url.PathEscape(login))
+	if Status(err) == http.StatusNotFound {
+		return false, nil
+	}
+
+	return level.GetPermission() == "admin" || level.GetPermission() == "write", err
+}
+
+// OpenIssues lists an author's open issues. It does not use search, whose index lags behind.
 func (c *Client) OpenIssues(ctx context.Context, author string) ([]Issue, error) {
-	return collect(list(ctx, c, "issues", url.Values{"creator": {author}, "state": {"open"}}, whole[Issue]))
+	return listAll[Issue](ctx, c, "issues", url.Values{"creator": {author}, "state": {"open"}})
 }
 
 // IssuesSince lists an author's issues, open or closed, that have changed since t.
 func (c *Client) IssuesSince(ctx context.Context, author string, t time.Time) ([]Issue, error) {
-	return collect(list(ctx, c, "issues", since(url.Values{"creator": {author}, "state": {"all"}}, t), whole[Issue]))
+	query := changedSince(t)
+	query.Set("creator", author)
+	query.Set("state", "all")
+
+	return listAll[Issue](ctx, c, "issues", query)
 }
 
 // NewestIssues lists the last few issues that anybody opened.
-func (c *Client) NewestIssues(ctx context.Context) (issues []Issue, err error) {
-	_, err = c.get(ctx, "issues", url.Values{"state": {"open"}, "sort": {"created"}, "direction": {"desc"}}, &issues)
+func (c *Client) NewestIssues(ctx context.Context) ([]Issue, error) {
+	query := url.Values{"state": {"open"}, "sort": {"created"}, "direction": {"desc"}}
+
+	var issues []Issue
+	_, err := c.get(ctx, "issues", query, &issues)
+
 	return issues, err
 }
 
 // Comments lists an issue's comments that have changed since t, oldest first.
 func (c *Client) Comments(ctx context.Context, issue int, t time.Time) ([]Comment, error) {
-	return collect(list(ctx, c, fmt.Sprintf("issues/%d/comments", issue), since(url.Values{}, t), whole[Comment]))
+	return listAll[Comment](ctx, c, fmt.Sprintf("issues/%d/comments", issue), changedSince(t))
 }
 
-func since(query url.Values, t time.Time) url.Values {
-	if !t.IsZero() {
-		query.Set("since", t.UTC().Format(time.RFC3339))
+// changedSince returns the query for what has changed since t. A zero t asks for everything.
+func changedSince(t time.Time) url.Values {
+	if t.IsZero() {
+		return url.Values{}
 	}
-	return query
+
+	return url.Values{"since": {t.UTC().Format(time.RFC3339)}}
 }
 
-// CreateIssue opens an issue, without the assignees or the labels if GitHub refuses those.
+// CreateIssue opens an issue. If GitHub refuses, it tries again without the
+// assignees, and then without the labels too.
 func (c *Client) CreateIssue(ctx context.Context, title, body string, labels, assignees []string) (Issue, error) {
-	for _, label := range labels {
-		// Some tokens' issues lose a label that does not exist. It usually does, which is an error here.
-		_, _, _ = c.api.Issues.CreateLabel(ctx, c.owner, c.name, &gh.Label{Name: &label})
-	}
+	c.createLabels(ctx, labels)
+
 	request := &gh.IssueRequest{Title: &title, Body: &body}
 	if len(labels) > 0 {
 		request.Labels = &labels
@@ -84,17 +104,42 @@ func (c *Client) CreateIssue(ctx context.Context, title, body string, labels, as
 	if len(assignees) > 0 {
 		request.Assignees = &assignees
 	}
-	for {
-		issue, _, err := c.api.Issues.Create(ctx, c.owner, c.name, request)
-		switch refused := Status(err) == http.StatusUnprocessableEntity || Status(err) == http.StatusForbidden; {
-		case refused && request.Assignees != nil:
-			request.Assignees = nil
-		case refused && request.Labels != nil:
-			request.Labels = nil
-		default:
-			return Issue{Number: issue.GetNumber(), Body: body, URL: issue.GetHTMLURL(), User: User{Login: issue.GetUser().GetLogin()}}, err
-		}
+
+	issue, err := c.create(ctx, request)
+	if refused(err) && request.Assignees != nil {
+		request.Assignees = nil
+		issue, err = c.create(ctx, request)
 	}
+	if refused(err) && request.Labels != nil {
+		request.Labels = nil
+		issue, err = c.create(ctx, request)
+	}
+
+	return issue, err
+}
+
+// createLabels makes sure of the labels, because with some tokens an issue silently loses one that does not exist.
+func (c *Client) createLabels(ctx context.Context, labels []string) {
+	for _, label := range labels {
+		// The usual error is that the label exists already.
+		_, _, _ = c.api.Issues.CreateLabel(ctx, c.owner, c.name, &gh.Label{Name: &label})
+	}
+}
+
+func (c *Client) create(ctx context.Context, request *gh.IssueRequest) (Issue, error) {
+	created, _, err := c.api.Issues.Create(ctx, c.owner, c.name, request)
+
+	return Issue{
+		Number: created.GetNumber(),
+		Body:   request.GetBody(),
+		URL:    created.GetHTMLURL(),
+		User:   User{Login: created.GetUser().GetLogin()},
+	}, err
+}
+
+// refused reports whether GitHub turned a request down, and so did nothing.
+func refused(err error) bool {
+	return Status(err) == http.StatusUnprocessableEntity || Status(err) == http.StatusForbidden
 }
 
 // EditIssue replaces an issue's title and body, which notifies nobody.
@@ -105,7 +150,9 @@ func (c *Client) EditIssue(ctx context.Context, number int, title, body string) 
 
 // CloseIssue closes an issue as completed.
 func (c *Client) CloseIssue(ctx context.Context, number int) error {
-	_, _, err := c.api.Issues.Edit(ctx, c.owner, c.name, number, &gh.IssueRequest{State: new("closed"), StateReason: new("completed")})
+	request := &gh.IssueRequest{State: new("closed"), StateReason: new("completed")}
+	_, _, err := c.api.Issues.Edit(ctx, c.owner, c.name, number, request)
+
 	return err
 }
 
@@ -119,13 +166,4 @@ func (c *Client) AddComment(ctx context.Context, number int, body string) error 
 func (c *Client) Acknowledge(ctx context.Context, comment int64) error {
 	_, _, err := c.api.Reactions.CreateIssueCommentReaction(ctx, c.owner, c.name, comment, "+1")
 	return err
-}
-
-// CanWrite reports whether a user has write access. A comment's author_association does not say.
-func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
-	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.name, url.PathEscape(login))
-	if Status(err) == http.StatusNotFound {
-		return false, nil
-	}
-	return level.GetPermission() == "admin" || level.GetPermission() == "write", err
 }
