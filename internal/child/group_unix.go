@@ -7,6 +7,7 @@ import (
 	"syscall"
 )
 
+// isolate gives the child a process group of its own, all of which is asked to stop when the context ends.
 func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 )
 
+// isolate has the child and its descendants killed when the context ends.
 func isolate(cmd *exec.Cmd) {
 	cmd.Cancel = func() error {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
