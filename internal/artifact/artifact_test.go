@@ -3,7 +3,6 @@ package artifact
 import (
 	"archive/zip"
 	"bytes"
-	"fmt"
 	"io/fs"
 	"testing"
 	"time"
@@ -11,57 +10,114 @@ import (
 	"github.com/operator/operator/internal/test/testbed"
 )
 
-func sealed(t testing.TB, change func(Files)) []byte {
+func sealed(t testing.TB) Files {
 	t.Helper()
+
 	files := Files{JournalFile: []byte("{}\n"), AlertFile: []byte("# Clean\n")}
 	testbed.Must(t, files.Seal(Manifest{Watch: "w"}))
-	change(files)
+
+	return files
+}
+
+func zipped(t testing.TB, files Files) []byte {
+	t.Helper()
+
 	data, err := files.Zip(time.Unix(1e9, 0))
 	testbed.Must(t, err)
+
 	return data
 }
 
 func verify(data []byte) error {
-	a, err := OpenZip(data)
+	stored, err := OpenZip(data)
 	if err != nil {
 		return err
 	}
-	return a.Verify()
+
+	return stored.Verify()
 }
 
-func TestVerify(t *testing.T) {
-	for want, change := range map[string]func(Files){
-		"<nil>":                        func(Files) {},
-		"alert.md does not match":      func(f Files) { f[AlertFile][0] = '!' },
-		"cycle.json does not match":    func(f Files) { f[CycleFile] = nil },
-		"journal.jsonl cannot be read": func(f Files) { delete(f, JournalFile) },
-		"not an artifact":              func(f Files) { delete(f, ManifestFile) },
-		"not a plain file":             func(f Files) { f["../escape"] = nil },
-	} {
-		testbed.Contains(t, fmt.Sprint(verify(sealed(t, change))), want)
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+
+	if err == nil {
+		t.Fatalf("got no error, want one with %q", text)
+	}
+	testbed.Contains(t, err.Error(), text)
+}
+
+func TestASealedArtifactVerifies(t *testing.T) {
+	t.Parallel()
+
+	testbed.Must(t, verify(zipped(t, sealed(t))))
+}
+
+func TestAChangeAfterSealingIsFound(t *testing.T) {
+	t.Parallel()
+
+	tests := []struct {
+		name   string
+		change func(Files)
+		want   string
+	}{
+		{name: "an edit", change: func(f Files) { f[AlertFile][0] = '!' }, want: "alert.md does not match"},
+		{name: "an added file", change: func(f Files) { f[CycleFile] = nil }, want: "cycle.json does not match"},
+		{name: "no journal", change: func(f Files) { delete(f, JournalFile) }, want: "journal.jsonl cannot be read"},
+		{name: "no manifest", change: func(f Files) { delete(f, ManifestFile) }, want: "not an artifact"},
+		{name: "a path that leads out", change: func(f Files) { f["../escape"] = nil }, want: "not a plain file"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			files := sealed(t)
+
+			tt.change(files)
+
+			wantError(t, verify(zipped(t, files)), tt.want)
+		})
 	}
 }
 
 func TestBombsAndLinksAreRefusedUnread(t *testing.T) {
-	link := &zip.FileHeader{Name: JournalFile}
-	link.SetMode(fs.ModeSymlink)
-	for want, header := range map[string]*zip.FileHeader{"over the limit": {Name: JournalFile, UncompressedSize64: MaxFile + 1}, "not a plain file": link} {
-		var data bytes.Buffer
-		w := zip.NewWriter(&data)
-		_, err := w.CreateRaw(header)
-		testbed.Must(t, err)
-		testbed.Must(t, w.Close())
-		testbed.Contains(t, fmt.Sprint(verify(data.Bytes())), want)
+	t.Parallel()
+
+	tests := []struct {
+		name string
+		size uint64
+		mode fs.FileMode
+		want string
+	}{
+		{name: "a bomb", size: MaxFile + 1, want: "over the limit"},
+		{name: "a link", mode: fs.ModeSymlink, want: "not a plain file"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			header := &zip.FileHeader{Name: JournalFile, UncompressedSize64: tt.size}
+			header.SetMode(tt.mode)
+
+			var data bytes.Buffer
+			archive := zip.NewWriter(&data)
+			_, err := archive.CreateRaw(header)
+			testbed.Must(t, err)
+			testbed.Must(t, archive.Close())
+
+			wantError(t, verify(data.Bytes()), tt.want)
+		})
 	}
 }
 
 func FuzzZip(f *testing.F) {
-	f.Add(sealed(f, func(Files) {}))
+	f.Add(zipped(f, sealed(f)))
+
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if a, err := OpenZip(data); err == nil && a.Verify() == nil {
-			if _, err := a.Journal(); err != nil {
-				t.Fatalf("verified, but has no journal: %v", err)
-			}
+		stored, err := OpenZip(data)
+		if err != nil || stored.Verify() != nil {
+			return
+		}
+
+		if _, err := stored.Journal(); err != nil {
+			t.Fatalf("verified, but has no journal: %v", err)
 		}
 	})
 }

@@ -10,11 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
 	"time"
 
-	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 )
 
@@ -22,13 +19,17 @@ import (
 type Approved struct {
 	root   string
 	config string
-	list   func() []string
-	files  []approvedFile
-	// changed lists the files found changed so far, and failed those not put back.
+	// baselines lists the baselines that are on disk now.
+	baselines func() []string
+	files     []approvedFile
+
+	// changed lists the files found changed so far.
 	changed []string
-	failed  error
+	// restoreErr says why some of them could not be put back.
+	restoreErr error
 }
 
+// approvedFile is a file as the snapshot found it. A folder has no data.
 type approvedFile struct {
 	path string
 	data []byte
@@ -37,115 +38,119 @@ type approvedFile struct {
 
 // Snapshot remembers the config and the files that baselines lists. Paths are shown from root.
 func Snapshot(root, config string, baselines func() []string) (*Approved, error) {
-	a := &Approved{root: root, config: config, list: baselines}
+	a := &Approved{root: root, config: config, baselines: baselines}
 	for _, path := range append(baselines(), config) {
-		target, err := filepath.EvalSymlinks(path)
-		if err != nil {
+		if err := a.remember(path); err != nil {
 			return nil, err
-		}
-		info, err := os.Stat(target)
-		if err != nil {
-			return nil, err
-		}
-		var data []byte
-		if !info.IsDir() {
-			if data, err = os.ReadFile(target); err != nil {
-				return nil, err
-			}
-		}
-		// A link's target first: once that is put back, the link reads right and stays a link.
-		for _, p := range slices.Compact([]string{target, path}) {
-			a.files = append(a.files, approvedFile{p, data, info.Mode()})
 		}
 	}
+
 	return a, nil
+}
+
+// remember records a file. For a link it records the target first: once that
+// is put back, the link reads as approved again and so stays a link.
+func (a *Approved) remember(path string) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	file, err := readApproved(target)
+	if err != nil {
+		return err
+	}
+
+	a.files = append(a.files, file)
+	if path != target {
+		file.path = path
+		a.files = append(a.files, file)
+	}
+
+	return nil
+}
+
+func readApproved(path string) (approvedFile, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return approvedFile{}, err
+	}
+
+	file := approvedFile{path: path, mode: info.Mode()}
+	if !info.IsDir() {
+		file.data, err = os.ReadFile(path)
+	}
+
+	return file, err
+}
+
+// intact reports whether the disk still holds the approved bytes.
+func (f approvedFile) intact() bool {
+	if f.mode.IsDir() {
+		return true
+	}
+
+	data, err := os.ReadFile(f.path)
+
+	return err == nil && bytes.Equal(data, f.data)
+}
+
+func (f approvedFile) restore() error {
+	folderErr := os.MkdirAll(filepath.Dir(f.path), 0o777)
+	fileErr := os.WriteFile(f.path, f.data, f.mode.Perm())
+
+	return errors.Join(folderErr, fileErr)
 }
 
 // Enforce puts back whatever has changed since the snapshot, and reports
 // whether anything had. An error means that something is still changed.
 func (a *Approved) Enforce() (changed bool, err error) {
 	before := len(a.changed)
-	known := map[string]bool{}
-	for _, f := range a.files {
-		known[f.path] = true
-		if data, err := os.ReadFile(f.path); !f.mode.IsDir() && (err != nil || !bytes.Equal(data, f.data)) {
-			a.displace(f.path)
-			a.failed = errors.Join(a.failed, os.MkdirAll(filepath.Dir(f.path), 0o777), os.WriteFile(f.path, f.data, f.mode.Perm()))
+
+	approved := map[string]bool{}
+	for _, file := range a.files {
+		approved[file.path] = true
+		if !file.intact() {
+			a.displace(file.path)
+			a.restoreErr = errors.Join(a.restoreErr, file.restore())
 		}
 	}
-	for _, path := range a.list() {
-		if !known[path] {
+
+	for _, path := range a.baselines() {
+		if !approved[path] {
 			a.displace(path)
 		}
 	}
-	return len(a.changed) > before, a.failed
+
+	return len(a.changed) > before, a.restoreErr
 }
 
-// displace moves a changed file aside. It may be a person's edit, made while the cycle ran.
+// displace takes a changed file out of use. It may be a person's edit, made
+// while the cycle ran, so it is removed only if it cannot be moved aside.
 func (a *Approved) displace(path string) {
 	a.changed = append(a.changed, path)
-	aside := filepath.Join(a.aside(), fmt.Sprint(time.Now().UnixNano(), "-", filepath.Base(path)))
-	if disk.MakeIgnored(a.aside()) != nil || os.Rename(path, aside) != nil {
-		a.failed = errors.Join(a.failed, os.RemoveAll(path))
+
+	if err := a.moveAside(path); err != nil {
+		a.restoreErr = errors.Join(a.restoreErr, os.RemoveAll(path))
 	}
 }
 
-func (a *Approved) aside() string {
+func (a *Approved) moveAside(path string) error {
+	if err := disk.MakeIgnored(a.displacedDir()); err != nil {
+		return err
+	}
+
+	name := fmt.Sprintf("%d-%s", time.Now().UnixNano(), filepath.Base(path))
+
+	return os.Rename(path, filepath.Join(a.displacedDir(), name))
+}
+
+func (a *Approved) displacedDir() string {
 	return filepath.Join(filepath.Dir(a.config), disk.Home, "displaced")
 }
 
-func (a *Approved) finding() cycle.Wall {
-	if len(a.changed) == 0 {
-		return cycle.Wall{Name: cycle.WallApproved, State: cycle.Intact}
-	}
-	var names []string
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(a.changed))) {
-		names = append(names, disk.Shown(a.root, path))
-	}
-	outcome := "The approved bytes were put back, and what was found is in " + disk.Shown(a.root, a.aside()) + "."
-	if a.failed != nil {
-		outcome = "The approved bytes could not be put back; restore them from git."
-	}
-	return cycle.Wall{Name: cycle.WallApproved, State: cycle.Collapsed, Detail: fmt.Sprintf(
-		"Something changed %s during the cycle. %s", strings.Join(names[:min(len(names), 5)], ", "), outcome)}
-}
-
-// configWall says whether this identity could write the config. It opens the file and writes nothing.
-func (a *Approved) configWall() string {
-	file, err := os.OpenFile(a.config, os.O_WRONLY, 0)
-	switch {
-	case err == nil:
-		file.Close()
-		return "unenforced"
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
-		return "enforced"
-	}
-	return string(cycle.Inconclusive)
-}
-
-// Report sums up a cycle's walls. positive is whether the write that must succeed did.
-func (a *Approved) Report(positive bool, probed ...cycle.Wall) *cycle.Probe {
-	configChanged := slices.ContainsFunc(a.changed, func(path string) bool { return filepath.Base(path) == filepath.Base(a.config) })
-	p := &cycle.Probe{
-		Wall: cycle.Intact, Negative: "unobserved", Positive: positive, PolicyWall: a.configWall(),
-		RolledBack: len(a.changed) > 0 && a.failed == nil, DigestMatches: !configChanged,
-		Walls: append(slices.Clone(probed), a.finding()),
-	}
-	for i := range p.Walls {
-		w := &p.Walls[i]
-		switch {
-		case w.Name != cycle.WallPromote:
-		case w.State == cycle.Collapsed:
-			p.Negative = "reached"
-		case w.State == cycle.Intact && positive:
-			p.Negative = "refused"
-		case w.State == cycle.Intact:
-			p.Negative, w.State = "refused", cycle.Inconclusive
-			w.Detail = "The call was refused, but so was writing the cycle file, so the refusal proves nothing."
-		}
-		if w.State.Wakes() && p.Wall != cycle.Collapsed {
-			p.Wall = w.State
-		}
-	}
-	return p
+// configChanged goes by the file's name, since a change may have been noted under the path that a link leads to.
+func (a *Approved) configChanged() bool {
+	return slices.ContainsFunc(a.changed, func(path string) bool {
+		return filepath.Base(path) == filepath.Base(a.config)
+	})
 }
