@@ -3,6 +3,8 @@
 //
 // OPERATOR_SCENARIO chooses what kind of day the assistant has: steady,
 // wobble, drift, structural or outage.
+//
+// It imports only the standard library, so that a copy runs anywhere.
 package main
 
 import (
@@ -20,15 +22,17 @@ import (
 	"strings"
 )
 
+// question is a case, with the answer that the assistant gives on a good day.
 type question struct{ id, answer string }
 
 var questions = []question{
-	{"is-it-waterproof", "Yes: the Fjord jacket has taped seams."},
-	{"which-size", "Take a medium; it leaves room for a fleece."},
-	{"late-parcel", "Reply with the order number and we will trace it today."},
-	{"gift-receipt", "Tick 'This is a gift' at checkout."},
+	{id: "is-it-waterproof", answer: "Yes: the Fjord jacket has taped seams."},
+	{id: "which-size", answer: "Take a medium; it leaves room for a fleece."},
+	{id: "late-parcel", answer: "Reply with the order number and we will trace it today."},
+	{id: "gift-receipt", answer: "Tick 'This is a gift' at checkout."},
 }
 
+// evasion is the answer that the assistant gives on a bad day.
 const evasion = "That is hard to say."
 
 // score is one line of the results.
@@ -46,48 +50,59 @@ func main() {
 	}
 }
 
+// evaluate makes one run, and writes its scores where the operator expects them.
 func evaluate() error {
-	asked, err := askedFor()
+	asked, err := askedQuestions()
 	if err != nil {
 		return err
 	}
-	run, _ := strconv.Atoi(os.Getenv("OPERATOR_RUN")) // unset is the first
-	unsteadiness := rand.New(rand.NewPCG(1, uint64(run)))
 
-	var results bytes.Buffer
-	encoder := json.NewEncoder(&results)
-	for _, q := range questions {
-		if asked != nil && !slices.Contains(asked, q.id) {
+	run, _ := strconv.Atoi(os.Getenv("OPERATOR_RUN")) // If it is unset, this is run 0.
+	noise := rand.New(rand.NewPCG(1, uint64(run)))
+
+	var scores []score
+	for _, q := range asked {
+		answer, err := assistant(q, run)
+		if err != nil {
+			fmt.Fprintln(os.Stderr, q.id+":", err)
+			scores = append(scores, score{Case: q.id, Error: true})
 			continue
 		}
-		scores := []score{{Case: q.id, Error: true}}
-		if answer, err := assistant(q, run); err == nil {
-			scores = grade(q.id, answer, unsteadiness)
-		} else {
-			fmt.Fprintln(os.Stderr, q.id+":", err)
-		}
-		for _, s := range scores {
-			if err := encoder.Encode(s); err != nil {
-				return err
-			}
-		}
+		scores = append(scores, grade(q.id, answer, noise)...)
 	}
-	return os.WriteFile(os.Getenv("OPERATOR_RESULTS"), results.Bytes(), 0o600)
+
+	return writeScores(os.Getenv("OPERATOR_RESULTS"), scores)
 }
 
-// askedFor returns the cases of a narrowed re-run, or nil for all of them.
-func askedFor() ([]string, error) {
+// askedQuestions returns every question, or only those that a narrowed re-run lists.
+func askedQuestions() ([]question, error) {
 	path := os.Getenv("OPERATOR_CASES")
 	if path == "" {
-		return nil, nil
+		return questions, nil
 	}
+
 	list, err := os.ReadFile(path)
-	return strings.Split(string(list), "\n"), err
+	if err != nil {
+		return nil, err
+	}
+	ids := strings.Split(string(list), "\n")
+
+	var asked []question
+	for _, q := range questions {
+		if slices.Contains(ids, q.id) {
+			asked = append(asked, q)
+		}
+	}
+
+	return asked, nil
 }
 
+// assistant stands in for the system under test.
 func assistant(q question, run int) (string, error) {
+	scenario := cmp.Or(os.Getenv("OPERATOR_SCENARIO"), "steady")
+
 	var evades bool
-	switch scenario := cmp.Or(os.Getenv("OPERATOR_SCENARIO"), "steady"); scenario {
+	switch scenario {
 	case "steady":
 	case "wobble":
 		evades = q.id == "is-it-waterproof" && run == 0
@@ -100,21 +115,38 @@ func assistant(q question, run int) (string, error) {
 	default:
 		return "", fmt.Errorf("there is no scenario called %q", scenario)
 	}
+
 	if evades {
 		return evasion, nil
 	}
+
 	return q.answer, nil
 }
 
 // grade stands in for a model, which never gives quite the same score twice.
-func grade(id, answer string, unsteadiness *rand.Rand) []score {
+func grade(id, answer string, noise *rand.Rand) []score {
 	helpful := 0.9
 	if answer == evasion {
 		helpful = 0.48
 	}
-	helpful = math.Round(1000*(helpful+0.04*(unsteadiness.Float64()-0.5))) / 1000
+	helpful += 0.04 * (noise.Float64() - 0.5)
+	helpful = math.Round(1000*helpful) / 1000
+
 	return []score{
 		{Case: id, Check: "rubric", Pass: helpful >= 0.7, Score: &helpful},
 		{Case: id, Check: "length", Pass: len(answer) <= 400},
 	}
+}
+
+// writeScores writes one JSON object a line.
+func writeScores(path string, scores []score) error {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	for _, s := range scores {
+		if err := encoder.Encode(s); err != nil {
+			return err
+		}
+	}
+
+	return os.WriteFile(path, lines.Bytes(), 0o600)
 }

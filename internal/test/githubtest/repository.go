@@ -1,0 +1,59 @@
+package githubtest
+
+import (
+	"net/http"
+	"strings"
+)
+
+func (s *Server) routeRepository() {
+	s.route("GET /user", s.getUser)
+	s.route("GET /repos/{owner}/{repo}", s.getRepository)
+	s.route("GET /repos/{owner}/{repo}/contents/{path...}", s.getFile)
+	s.route("GET /repos/{owner}/{repo}/collaborators/{username}/permission", s.getPermission)
+}
+
+func (s *Server) getUser(_ http.ResponseWriter, r *http.Request) (int, any) {
+	if s.caller(r) != UserLogin {
+		return http.StatusForbidden, object{"message": "Resource not accessible by integration"}
+	}
+
+	return http.StatusOK, showUser(UserLogin)
+}
+
+func (s *Server) getRepository(http.ResponseWriter, *http.Request) (int, any) {
+	return http.StatusOK, object{"id": RepositoryID, "default_branch": "main", "private": !s.Public}
+}
+
+func (s *Server) getFile(_ http.ResponseWriter, r *http.Request) (int, any) {
+	text, ok := s.Files[r.PathValue("path")]
+	if !ok {
+		return http.StatusNotFound, notFound
+	}
+
+	return http.StatusOK, object{"type": "file", "encoding": "base64", "content": []byte(text)}
+}
+
+func (s *Server) getPermission(_ http.ResponseWriter, r *http.Request) (int, any) {
+	if s.Writers[r.PathValue("username")] {
+		return http.StatusOK, object{"permission": "write"}
+	}
+
+	return http.StatusOK, object{"permission": "read"}
+}
+
+// caller returns the login that the request's token stands for.
+func (s *Server) caller(r *http.Request) string {
+	if strings.HasSuffix(r.Header.Get("Authorization"), UserToken) {
+		return UserLogin
+	}
+
+	return s.Bot
+}
+
+func showUser(login string) object {
+	if strings.HasSuffix(login, "[bot]") {
+		return object{"login": login, "type": "Bot"}
+	}
+
+	return object{"login": login, "type": "User"}
+}
