@@ -8,112 +8,87 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-// Causes returns what a cycle has to announce for one kind of incident,
-// sorted. With none, it does not escalate that kind.
+// checkPrefix starts every finding that is a regressed check.
+const checkPrefix = "check:"
+
+// Causes returns the findings that a cycle has to announce for one kind of
+// incident, sorted. With none, it does not escalate that kind.
+//
+// Receipts keep findings, so these forms must never change:
+//
+//	kind:regression              the verdict escalates
+//	floor:canary                 a floor forbids a hold
+//	cause:timeout                a reason that is not a check
+//	check:ca978112ca1b:49672f0e  a regressed check, as digests of its case and its assertion
+//	wall:promote                 a wall that wakes somebody
 func Causes(kind cycle.IncidentKind, e *cycle.Entry) []string {
-	var causes []string
-	for _, w := range e.Breaches {
-		if wallKind(w) == kind {
-			causes = append(causes, "wall:"+w.Name)
+	var findings []string
+	for _, wall := range e.Breaches {
+		if wallKind(wall) == kind {
+			findings = append(findings, wallFinding(wall))
 		}
 	}
+
 	if e.Escalate && verdictKind(e.Verdict) == kind {
-		causes = append(causes, "kind:"+string(kind))
-		if e.Floor != "" {
-			causes = append(causes, "floor:"+string(e.Floor))
-		}
-		for _, cause := range e.Causes {
-			causes = append(causes, "cause:"+string(cause.Code))
-		}
-		for _, check := range cycle.DecisiveChecks(e.Reds) {
-			causes = append(causes, CheckCause(check))
-		}
+		findings = append(findings, verdictFindings(kind, e)...)
 	}
-	slices.Sort(causes)
-	return slices.Compact(causes)
+	slices.Sort(findings)
+
+	return slices.Compact(findings)
 }
 
-// CheckCause is the name under which a regressed check is announced.
+// escalates reports whether the cycle has anything to announce for one kind of incident.
+func escalates(kind cycle.IncidentKind, e *cycle.Entry) bool { return len(Causes(kind, e)) > 0 }
+
+func verdictFindings(kind cycle.IncidentKind, e *cycle.Entry) []string {
+	findings := []string{"kind:" + string(kind)}
+	if e.Floor != "" {
+		findings = append(findings, "floor:"+string(e.Floor))
+	}
+
+	for _, cause := range e.Causes {
+		findings = append(findings, "cause:"+string(cause.Code))
+	}
+	for _, check := range cycle.DecisiveChecks(e.Reds) {
+		findings = append(findings, CheckCause(check))
+	}
+
+	return findings
+}
+
+// CheckCause returns the finding under which a regressed check is announced.
 func CheckCause(c cycle.Check) string {
-	id := c.Key()
-	return caseCause(id.Case) + digest(id.Assertion)[:8]
+	key := c.Key()
+
+	return casePrefix(key.Case) + digest(key.Assertion)[:8]
 }
 
-// caseCause is the prefix that the causes of one case's checks share.
-func caseCause(id string) string { return "check:" + digest(id) + ":" }
+// casePrefix returns the start that the findings of one case's checks share.
+func casePrefix(id string) string { return checkPrefix + digest(id) + ":" }
+
+func wallFinding(wall cycle.Wall) string { return "wall:" + wall.Name }
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
+
 	return hex.EncodeToString(sum[:6])
 }
 
-func verdictKind(v cycle.Verdict) cycle.IncidentKind {
+func verdictKind(verdict cycle.Verdict) cycle.IncidentKind {
 	switch {
-	case v.Regression():
+	case verdict.Regression():
 		return cycle.IncidentRegression
-	case v == cycle.Refused:
+	case verdict == cycle.Refused:
 		return cycle.IncidentRefusal
+	default:
+		return cycle.IncidentSystemError
 	}
-	return cycle.IncidentSystemError
 }
 
-func wallKind(w cycle.Wall) cycle.IncidentKind {
-	if w.State == cycle.Collapsed {
+func wallKind(wall cycle.Wall) cycle.IncidentKind {
+	if wall.State == cycle.Collapsed {
 		return cycle.IncidentWallCollapsed
 	}
+
 	return cycle.IncidentProbeInconclusive
-}
-
-// evidence is what a cycle that did not escalate says about an open incident.
-type evidence int
-
-const (
-	untested evidence = iota
-	present
-	absent
-)
-
-func weigh(kind cycle.IncidentKind, e *cycle.Entry, announced map[string]bool) evidence {
-	var tested bool
-	switch kind {
-	case cycle.IncidentRegression:
-		// A hold or a draw on an announced check is not a recovery. Where the
-		// announcement was lost, any red check may be one.
-		if slices.ContainsFunc(e.Reds, func(r cycle.Red) bool { return len(announced) == 0 || announced[CheckCause(r.Check)] }) {
-			return present
-		}
-		tested = e.Verdict.Judged() && !suspendsAny(e, announced)
-	case cycle.IncidentSystemError:
-		tested = e.Verdict.Judged() && e.Floor != cycle.FloorUnjudged
-	case cycle.IncidentRefusal:
-		tested = e.Verdict != cycle.Refused
-	case cycle.IncidentWallCollapsed:
-		tested = e.Wall != "" && !slices.ContainsFunc(e.Breaches, func(w cycle.Wall) bool { return announced["wall:"+w.Name] })
-	case cycle.IncidentProbeInconclusive:
-		tested = e.Wall != ""
-	case cycle.IncidentNotRecorded:
-		tested = true
-	}
-	if tested && !e.RepeatsOldJob {
-		return absent
-	}
-	return untested
-}
-
-// suspendsAny reports whether the cycle set aside a case with an announced check.
-func suspendsAny(e *cycle.Entry, announced map[string]bool) bool {
-	if len(e.Suspended) == 0 {
-		return false
-	}
-	suspended := map[string]bool{}
-	for _, id := range e.Suspended {
-		suspended[caseCause(id)] = true
-	}
-	width := len(caseCause(""))
-	for cause := range announced {
-		if len(cause) > width && suspended[cause[:width]] {
-			return true
-		}
-	}
-	return false
 }

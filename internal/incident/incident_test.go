@@ -1,7 +1,7 @@
 package incident
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -10,79 +10,234 @@ import (
 	"github.com/operator/operator/internal/test/testbed"
 )
 
-// entry parses words such as "drift:a,b", "held:a", "clean", "suspended:a" and "collapsed".
+const (
+	sink         = "issues"
+	resolveAfter = 2
+)
+
+// entry builds a cycle from a word such as "drift:a,b", "held:a", "clean", "suspended:a" or "collapsed".
 func entry(word string) *cycle.Entry {
-	name, cases, _ := strings.Cut(word, ":")
-	e := &cycle.Entry{Sinks: []string{"s"}, Wall: cycle.Intact, Ruling: cycle.Ruling{Verdict: cycle.Clean}}
+	name, list, _ := strings.Cut(word, ":")
+	cases := strings.Fields(strings.ReplaceAll(list, ",", " "))
+	e := &cycle.Entry{Sinks: []string{sink}, Wall: cycle.Intact, Ruling: cycle.Ruling{Verdict: cycle.Clean}}
+
 	switch name {
 	case "collapsed", "inconclusive":
-		e.Wall, e.Breaches = cycle.WallState(name), []cycle.Wall{{Name: "promote", State: cycle.WallState(name)}}
+		e.Wall = cycle.WallState(name)
+		e.Breaches = []cycle.Wall{{Name: cycle.WallPromote, State: e.Wall}}
 	case "suspended":
-		e.Suspended, cases = []string{cases}, ""
-	case "stale":
+		e.Suspended = cases
+		return e
+	case "old-job":
 		e.RepeatsOldJob = true
 	case "approved":
 		e.BaselineKey = "new"
 	case "held":
 		e.Verdict = cycle.Drift
-	case "off":
-		e.Verdict, e.Escalate, e.Sinks = cycle.Drift, true, nil
+	case "unknown-reds":
+		e.Verdict = cycle.Draw
+		e.Unknown.Reds = true
+	case "sink-off":
+		e.Ruling = cycle.Ruling{Verdict: cycle.Drift, Escalate: true}
+		e.Sinks = nil
 	default:
 		e.Verdict = cycle.Verdict(name)
 		e.Escalate = e.Verdict.Escalates()
 	}
-	for id := range strings.FieldsFuncSeq(cases, func(r rune) bool { return r == ',' }) {
-		e.Reds = append(e.Reds, cycle.Red{Check: cycle.Check{Case: id, Assertion: "rubric"}, Decisive: e.Verdict.Escalates()})
+
+	for _, id := range cases {
+		check := cycle.Check{Case: id, Assertion: "rubric"}
+		e.Reds = append(e.Reds, cycle.Red{Check: check, Decisive: e.Verdict.Escalates()})
 	}
+
 	return e
 }
 
-func TestLife(t *testing.T) {
-	// A cycle marked ! fails to deliver.
-	for _, tt := range []struct {
-		kind         cycle.IncidentKind
-		cycles, want string
-	}{
-		{cycle.IncidentRegression, "drift:a drift:a drift:a clean clean clean", "open quiet quiet - close -"},
-		{cycle.IncidentRegression, "drift:a drift:a,b drift:b structural:a,b", "open grow quiet quiet"},
-		{cycle.IncidentRegression, "drift:a held:a clean clean drift:a", "open - - close open"},
-		{cycle.IncidentRegression, "drift:a clean draw:a clean clean", "open - - - close"},
-		{cycle.IncidentRegression, "drift:a held:b draw:b", "open - close"},
-		{cycle.IncidentRegression, "drift:a clean system-error refused stale suspended:a clean", "open - - - - - close"},
-		{cycle.IncidentRegression, "drift:a approved approved", "open - accepted"},
-		{cycle.IncidentRegression, "drift:a! clean clean", "! open+late close"},
-		{cycle.IncidentRegression, "drift:a drift:b! drift:a", "open ! grow+late"},
-		{cycle.IncidentRegression, "drift:a clean clean! clean", "open - ! close"},
-		{cycle.IncidentRegression, "off:a clean", "- -"},
-		{cycle.IncidentRegression, "system-error:a,b", "-"},
-		{cycle.IncidentSystemError, "system-error system-error system-error:b refused clean draw:a", "open quiet grow - - close"},
-		{cycle.IncidentRefusal, "refused refused system-error clean", "open quiet - close"},
-		{cycle.IncidentWallCollapsed, "collapsed inconclusive inconclusive clean clean", "open - - - close"},
-		{cycle.IncidentProbeInconclusive, "inconclusive collapsed clean", "open - close"},
-	} {
-		var steps []string
-		j, at := &cycle.Journal{}, time.Unix(1e9, 0)
-		for i, word := range strings.Fields(tt.cycles) {
-			e := entry(strings.TrimSuffix(word, "!"))
-			e.Key, e.At = fmt.Sprint(i), at.Add(time.Duration(i)*time.Hour)
-			j.Entries = append(j.Entries, e)
-			n := Next(tt.kind, "s", States(j, "s")[tt.kind], j, e, 2)
-			switch {
-			case n == nil:
-				steps = append(steps, "-")
-				continue
-			case strings.HasSuffix(word, "!"):
-				steps = append(steps, "!")
-				continue
-			case n.Accepted:
-				steps = append(steps, "accepted")
-			case len(n.Late) > 0:
-				steps = append(steps, string(n.Step)+"+late")
-			default:
-				steps = append(steps, string(n.Step))
-			}
-			j.Receipts = append(j.Receipts, n.Receipt("s", "1", "", e.At))
+// live journals the cycles in turn, and returns a word for what the sink is told after each.
+// A cycle marked "!" fails to deliver. At "lose" the entries so far are lost, and the receipts are kept.
+func live(kind cycle.IncidentKind, cycles string) []string {
+	j := &cycle.Journal{}
+
+	var steps []string
+	for i, word := range strings.Fields(cycles) {
+		if word == "lose" {
+			j.Entries = nil
+			continue
 		}
-		testbed.Equal(t, tt.cycles, strings.Join(steps, " "), tt.want)
+
+		word, fails := strings.CutSuffix(word, "!")
+		e := entry(word)
+		e.Key = strconv.Itoa(i)
+		e.At = time.Unix(1e9, 0).Add(time.Duration(i) * time.Hour)
+		j.Entries = append(j.Entries, e)
+
+		notice := Next(kind, sink, States(j, sink)[kind], j, e, resolveAfter)
+		steps = append(steps, describe(notice, fails))
+		if notice != nil && !fails {
+			j.Receipts = append(j.Receipts, notice.Receipt(sink, "1", "", e.At))
+		}
 	}
+
+	return steps
+}
+
+func describe(notice *Notice, fails bool) string {
+	switch {
+	case notice == nil:
+		return "-"
+	case fails:
+		return "!"
+	case notice.Accepted:
+		return "accepted"
+	case len(notice.Late) > 0:
+		return string(notice.Step) + "+late"
+	default:
+		return string(notice.Step)
+	}
+}
+
+func TestLife(t *testing.T) {
+	t.Parallel()
+
+	tests := []struct {
+		name   string
+		kind   cycle.IncidentKind
+		cycles string
+		want   string
+	}{
+		{
+			name:   "a repeat is quiet, and a recovery closes",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a drift:a drift:a clean clean clean",
+			want:   "open quiet quiet - close -",
+		},
+		{
+			name:   "only a new check grows it",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a drift:a,b drift:b structural:a,b",
+			want:   "open grow quiet quiet",
+		},
+		{
+			name:   "a hold is no recovery, and a relapse opens anew",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a held:a clean clean drift:a",
+			want:   "open - - close open",
+		},
+		{
+			name:   "a draw on an announced check restarts the count",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a clean draw:a clean clean",
+			want:   "open - - - close",
+		},
+		{
+			name:   "reds on other checks do not keep it open",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a held:b draw:b",
+			want:   "open - close",
+		},
+		{
+			name:   "cycles that did not test the check do not count",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a clean system-error refused old-job suspended:a clean",
+			want:   "open - - - - - close",
+		},
+		{
+			name:   "a cycle that does not say what was red does not count",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a clean unknown-reds clean",
+			want:   "open - - close",
+		},
+		{
+			name:   "a check whose entry was lost is known when it is red",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a lose clean held:a clean clean",
+			want:   "open - - - close",
+		},
+		{
+			name:   "a check whose entry was lost is known when it is suspended",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a lose clean suspended:a suspended:b",
+			want:   "open - - close",
+		},
+		{
+			name:   "a new baseline accepts it",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a approved approved",
+			want:   "open - accepted",
+		},
+		{
+			name:   "a failed opening is sent late",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a! clean clean",
+			want:   "! open+late close",
+		},
+		{
+			name:   "a failed growth is sent late",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a drift:b! drift:a",
+			want:   "open ! grow+late",
+		},
+		{
+			name:   "a failed closing is tried again",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a clean clean! clean",
+			want:   "open - ! close",
+		},
+		{
+			name:   "a sink that was off is owed nothing",
+			kind:   cycle.IncidentRegression,
+			cycles: "sink-off:a clean",
+			want:   "- -",
+		},
+		{
+			name:   "a system error is no regression",
+			kind:   cycle.IncidentRegression,
+			cycles: "system-error:a,b",
+			want:   "-",
+		},
+		{
+			name:   "a judged cycle ends a system error",
+			kind:   cycle.IncidentSystemError,
+			cycles: "system-error system-error system-error:b refused clean draw:a",
+			want:   "open quiet grow - - close",
+		},
+		{
+			name:   "any cycle that starts ends a refusal",
+			kind:   cycle.IncidentRefusal,
+			cycles: "refused refused system-error clean",
+			want:   "open quiet - close",
+		},
+		{
+			name:   "an inconclusive probe does not mend a wall",
+			kind:   cycle.IncidentWallCollapsed,
+			cycles: "collapsed inconclusive inconclusive clean clean",
+			want:   "open - - - close",
+		},
+		{
+			name:   "any conclusion ends an inconclusive probe",
+			kind:   cycle.IncidentProbeInconclusive,
+			cycles: "inconclusive collapsed clean",
+			want:   "open - close",
+		},
+	}
+
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+
+			testbed.Same(t, "steps", live(tt.kind, tt.cycles), strings.Fields(tt.want))
+		})
+	}
+}
+
+func TestFindingsKeepTheFormThatReceiptsHave(t *testing.T) {
+	t.Parallel()
+
+	e := entry("structural:a")
+	e.Floor = cycle.FloorCanary
+	e.Causes = []cycle.Cause{{Code: cycle.CauseCanary}}
+
+	want := []string{"cause:canary", "check:ca978112ca1b:49672f0e", "floor:canary", "kind:regression"}
+	testbed.Same(t, "of a verdict", Causes(cycle.IncidentRegression, e), want)
+	testbed.Same(t, "of a wall", Causes(cycle.IncidentWallCollapsed, entry("collapsed")), []string{"wall:promote"})
 }
