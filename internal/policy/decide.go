@@ -13,53 +13,83 @@ const recentCycles = 20
 // Decide rules on a classified cycle under the policy on disk. Only the
 // journal's entries that come before the cycle count.
 func Decide(c *cycle.Cycle, class cycle.Classification, p cycle.Policy, j *cycle.Journal, at time.Time) cycle.Decision {
-	if class.Floor == "" && class.Verdict.Escalates() && c.Policy.Digest != p.Digest {
+	policyMoved := c.Policy.Digest != p.Digest
+	if policyMoved && class.Floor == "" && class.Verdict.Escalates() {
 		class.Floor = cycle.FloorPolicyMoved
 	}
-	before := j.Index(c.Key)
-	if before < 0 {
-		before = j.Until(at)
-	}
+
+	before := entriesBefore(j, c.Key, at)
 	evaluator := NewEvaluator(p, j, before)
-	d := cycle.Decision{
-		Format: cycle.DecisionFormat, Key: c.Key, At: at.UTC(),
-		Ruling: evaluator.Evaluate(class, at),
-		Facts:  cycle.Pairs(class.Reds),
-		Policy: cycle.Policy{Name: p.Name, Digest: p.Digest, QuietHours: p.QuietHours},
-		Gap:    evaluator.gap(),
-		Recent: recent(class.Reds, j.Entries[:before]),
+	ruling := evaluator.Evaluate(class, at)
+
+	return cycle.Decision{
+		Format:  cycle.DecisionFormat,
+		Key:     c.Key,
+		Ruling:  ruling,
+		At:      at.UTC(),
+		Facts:   cycle.Pairs(class.Reds),
+		Policy:  cycle.Policy{Name: p.Name, Digest: p.Digest, QuietHours: p.QuietHours},
+		Expires: nearExpiry(p, ruling.Clause, at),
+		Gap:     evaluator.relevantGap(),
+		Recent:  recent(class.Reds, j.Entries[:before]),
 	}
+}
+
+// entriesBefore counts the entries that precede a cycle, which may itself be in the journal already.
+func entriesBefore(j *cycle.Journal, key string, at time.Time) int {
+	if i := j.Index(key); i >= 0 {
+		return i
+	}
+
+	return j.Until(at)
+}
+
+// nearExpiry returns the named clause's last day, if that is near.
+func nearExpiry(p cycle.Policy, name cycle.Name, at time.Time) string {
 	for _, clause := range p.Clauses {
-		if cycle.Name(clause.Name) == d.Clause && Expiring(clause, at) {
-			d.Expires = clause.Expires
+		if cycle.Name(clause.Name) == name && Expiring(clause, at) {
+			return clause.Expires
 		}
 	}
-	return d
+
+	return ""
 }
 
 // recent counts the latest judged cycles in which each of these checks was red.
 func recent(reds []cycle.Red, entries []*cycle.Entry) *cycle.Recent {
-	counts := map[cycle.Check]int{}
-	r := &cycle.Recent{}
+	cycles := latestJudged(entries)
+
+	summary := &cycle.Recent{Cycles: len(cycles)}
+	for _, red := range reds {
+		if n := timesRed(red.Check, cycles); n > 0 {
+			summary.Reds = append(summary.Reds, cycle.RecentRed{Check: red.Check, Cycles: n})
+		}
+	}
+
+	return summary
+}
+
+func latestJudged(entries []*cycle.Entry) []cycle.Results {
+	var cycles []cycle.Results
 	for _, e := range slices.Backward(entries) {
-		if r.Cycles == recentCycles {
+		if len(cycles) == recentCycles {
 			break
 		}
 		if e.Verdict.Judged() {
-			r.Cycles++
-			for _, red := range e.Reds {
-				counts[red.Check]++
-			}
+			cycles = append(cycles, e.Results())
 		}
 	}
-	for _, red := range reds {
-		n := counts[red.Check]
-		if red.ID != "" {
-			n += counts[cycle.Check{Case: red.Case, Assertion: red.Assertion}] // the reference's lines have no ids
-		}
-		if n > 0 {
-			r.Reds = append(r.Reds, cycle.RecentRed{Check: red.Check, Cycles: n})
+
+	return cycles
+}
+
+func timesRed(check cycle.Check, cycles []cycle.Results) int {
+	times := 0
+	for _, results := range cycles {
+		if results.Of(check).Red() {
+			times++
 		}
 	}
-	return r
+
+	return times
 }

@@ -4,100 +4,142 @@ package policy
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
 )
 
-var floorReasons = map[cycle.Floor]string{
-	cycle.FloorCanary:      "A canary moved, and no clause can hold that.",
-	cycle.FloorUnjudged:    "The suite was not judged in full, and no clause can hold that.",
-	cycle.FloorPolicyMoved: "The policy on disk is not the one that this cycle ran under, so no clause was consulted.",
-}
-
-// Evaluator applies one policy to a journal's cycles, in order. Live decisions and
-// backtests both go through it.
+// Evaluator applies one policy to a journal's cycles, in order. Live decisions
+// and backtests both go through it.
 type Evaluator struct {
-	policy  cycle.Policy
 	journal *cycle.Journal
 	quiet   func(time.Time) bool
+	// streaks has one for each clause, in the policy's order.
 	streaks []streak
 	// next is the position in the journal of the cycle to be ruled on.
 	next int
 }
 
-// NewEvaluator returns a evaluator that has seen the journal's first n entries.
+// NewEvaluator returns an evaluator that has seen the journal's first n entries.
 func NewEvaluator(p cycle.Policy, j *cycle.Journal, n int) *Evaluator {
-	s := &Evaluator{policy: p, journal: j, quiet: Window(p.QuietHours), streaks: make([]streak, len(p.Clauses))}
-	for range n {
-		s.Advance()
+	ev := &Evaluator{journal: j, quiet: Window(p.QuietHours)}
+	for _, clause := range p.Clauses {
+		ev.streaks = append(ev.streaks, newStreak(clause))
 	}
-	return s
+
+	for range n {
+		ev.Advance()
+	}
+
+	return ev
 }
 
-// Evaluate decides the next cycle. Floors come first; then one clause must cover
-// every check behind the verdict.
-func (s *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ruling {
-	r := cycle.Ruling{Verdict: class.Verdict, VerdictEscalates: class.Verdict.Escalates(), InQuietHours: s.quiet(at)}
-	r.Escalate = r.VerdictEscalates
+// Evaluate decides the next cycle. Floors come first; then one clause must
+// cover every check on which the verdict rests. With one clause, for case a:
+//
+//	draw on b                     wakes nobody, and needs no clause
+//	drift on a                    is held
+//	drift on a and b              wakes, because the clause leaves out b
+//	a is red and a canary moved   wakes, because of the floor
+//	system error                  wakes, because of the floor
+func (ev *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ruling {
+	ruling := cycle.Ruling{
+		Verdict:          class.Verdict,
+		VerdictEscalates: class.Verdict.Escalates(),
+		Escalate:         class.Verdict.Escalates(),
+		InQuietHours:     ev.quiet(at),
+	}
+
 	checks := cycle.DecisiveChecks(class.Reds)
+	restsOnChecksAlone := class.Verdict.Regression() && len(class.Causes) == 0 && len(checks) > 0
+
 	switch {
 	case class.Verdict == cycle.Clean:
-		r.Reason = "No check regressed."
+		ruling.Reason = "No check regressed."
 	case class.Verdict == cycle.Draw:
-		r.Reason = "The red did not repeat often enough to be drift."
+		ruling.Reason = "The red did not repeat often enough to be drift."
 	case class.Verdict == cycle.Refused:
-		r.Floor, r.Reason = class.Floor, "The cycle was refused before it spent anything, so the suite is not being watched."
+		ruling.Floor = class.Floor
+		ruling.Reason = "The cycle was refused before it spent anything, so the suite is not being watched."
 	case class.Floor != "":
-		r.Floor, r.Reason = class.Floor, floorReasons[class.Floor]
-	case !class.Verdict.Regression() || len(class.Causes) > 0 || len(checks) == 0:
-		r.Reason = "The verdict rests on something other than a regressed check, which no clause covers."
+		ruling.Floor = class.Floor
+		ruling.Reason = floorReason(class.Floor)
+	case !restsOnChecksAlone:
+		ruling.Reason = "The verdict rests on something other than a regressed check, which no clause covers."
 	default:
-		r.Clause, r.Reason = s.consult(class.Verdict, checks, at)
-		r.Escalate = r.Clause == ""
+		ruling.Clause, ruling.Reason = ev.consult(class.Verdict, checks, at)
+		ruling.Escalate = ruling.Clause == ""
 	}
-	return r
+
+	return ruling
 }
 
-// consult returns the first clause that holds, or why none does.
-func (s *Evaluator) consult(verdict cycle.Verdict, checks []cycle.Check, at time.Time) (cycle.Name, string) {
-	var objections []string
-	for i, c := range s.policy.Clauses {
-		if !allows(c.Verdicts, string(verdict)) || slices.ContainsFunc(checks, func(k cycle.Check) bool { return !Covers(c, k) }) {
-			continue
-		}
-		if objection := s.objection(i, at); objection != "" {
-			objections = append(objections, fmt.Sprintf("Clause %q covers this but %s.", c.Name, objection))
-			continue
-		}
-		limit := ""
-		if c.MaxCycles > 0 {
-			limit = fmt.Sprintf(" (cycle %d of at most %d)", s.streaks[i].cycles+1, c.MaxCycles)
-		}
-		return cycle.Name(c.Name), fmt.Sprintf("Clause %q holds this%s: %s.", c.Name, limit, strings.TrimRight(c.Because, ". \n"))
+func floorReason(floor cycle.Floor) string {
+	switch floor {
+	case cycle.FloorCanary:
+		return "A canary moved, and no clause can hold that."
+	case cycle.FloorUnjudged:
+		return "The suite was not judged in full, and no clause can hold that."
+	case cycle.FloorPolicyMoved:
+		return "The policy on disk is not the one that this cycle ran under, so no clause was consulted."
+	default:
+		return ""
 	}
-	if len(s.policy.Clauses) == 0 {
+}
+
+// consult returns the first clause that holds and why it does, or no clause and why none does.
+func (ev *Evaluator) consult(verdict cycle.Verdict, checks []cycle.Check, at time.Time) (cycle.Name, string) {
+	if len(ev.streaks) == 0 {
 		return "", "The policy has no clause to hold it."
 	}
+
+	var objections []string
+	for i := range ev.streaks {
+		s := &ev.streaks[i]
+		if !coversAll(s.clause, verdict, checks) {
+			continue
+		}
+
+		objection := ev.objection(s, at)
+		if objection == "" {
+			return cycle.Name(s.clause.Name), holdReason(s)
+		}
+		objections = append(objections, fmt.Sprintf("Clause %q covers this but %s.", s.clause.Name, objection))
+	}
+
 	if len(objections) == 0 {
 		return "", "No clause covers every check behind the verdict."
 	}
+
 	return "", strings.Join(objections, " ")
 }
 
-// objection says what keeps clause i from holding, if anything does.
-func (s *Evaluator) objection(i int, at time.Time) string {
-	switch c := s.policy.Clauses[i]; {
-	case Expired(c, at):
-		return "expired on " + c.Expires
-	case c.MaxCycles > 0 && s.streaks[i].cycles >= c.MaxCycles:
-		return fmt.Sprintf("is used up: this is cycle %d in a row and max_cycles is %d", s.streaks[i].cycles+1, c.MaxCycles)
-	case c.MaxCycles > 0 && s.holeIn(i) != nil:
+// objection says what keeps a streak's clause from holding, if anything does.
+func (ev *Evaluator) objection(s *streak, at time.Time) string {
+	limit := s.clause.MaxCycles
+
+	switch {
+	case Expired(s.clause, at):
+		return "expired on " + s.clause.Expires
+	case limit > 0 && s.cycles >= limit:
+		return fmt.Sprintf("is used up: this is cycle %d in a row and max_cycles is %d", s.cycles+1, limit)
+	case limit > 0 && ev.reachesGap(s):
 		return "its streak is unknown, because part of the journal is missing"
-	case c.QuietOnly && !s.quiet(at):
+	case s.clause.QuietOnly && !ev.quiet(at):
 		return "holds only during quiet hours"
+	default:
+		return ""
 	}
-	return ""
+}
+
+func holdReason(s *streak) string {
+	progress := ""
+	if s.clause.MaxCycles > 0 {
+		progress = fmt.Sprintf(" (cycle %d of at most %d)", s.cycles+1, s.clause.MaxCycles)
+	}
+
+	because := strings.TrimRight(s.clause.Because, ". \n")
+
+	return fmt.Sprintf("Clause %q holds this%s: %s.", s.clause.Name, progress, because)
 }

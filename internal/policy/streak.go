@@ -6,87 +6,157 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-// streak counts the consecutive cycles whose verdict rested on a check that a
+// streak counts the cycles in a row whose verdict rested on a check that a
 // clause covers. It goes by checks, so renaming the clause resets nothing.
+//
+// Only evidence that the drift has gone ends it. For a clause on case a:
+//
+//	cycle                    streak
+//	drift on a               1
+//	draw on a                1, because a is still red
+//	system error             1, because a was not tested
+//	clean, with a suspended  1, for the same reason
+//	drift on a               2
+//	drift on b               0, because a was green
 type streak struct {
+	clause cycle.Clause
 	cycles int
 	// from is the position in the journal just after the cycle that ended the last streak.
 	from int
-	// cases are those that it rests on.
-	cases map[string]bool
-	// watch is the one that last added to it. Another's green says nothing about that one's drift.
+	// checks are those that it rests on.
+	checks map[cycle.CheckKey]cycle.Check
+	// watch is the one that last added to it. Another watch's green says nothing about that one's drift.
 	watch string
 }
 
+func newStreak(clause cycle.Clause) streak {
+	return streak{clause: clause, checks: map[cycle.CheckKey]cycle.Check{}}
+}
+
 // Advance moves past the next entry of the journal.
-func (s *Evaluator) Advance() {
-	e := s.journal.Entries[s.next]
-	s.next++
+func (ev *Evaluator) Advance() {
+	e := ev.journal.Entries[ev.next]
+	ev.next++
+
+	// No clause is consulted on a cycle that was not judged, so it uses none up.
 	if !e.Verdict.Judged() {
 		return
 	}
-	for i, c := range s.policy.Clauses {
-		if e.Unknown.AssertionIDs {
-			c.AssertionIDs = nil // not recorded, so it may have been any
-		}
-		covered := func(r cycle.Red) bool { return Covers(c, r.Check) }
-		if !s.streaks[i].extend(e, covered) && s.clears(i, e, covered) {
-			s.streaks[i] = streak{from: s.next}
+
+	for i := range ev.streaks {
+		s := &ev.streaks[i]
+		result := s.worstCovered(e)
+
+		switch {
+		case result == cycle.Fell:
+			s.extend(e)
+		case result == cycle.Green && ev.endedBy(s, e):
+			s.restart(ev.next)
 		}
 	}
 }
 
-// clears reports whether a cycle that did not add to clause i's streak is evidence that its drift has gone.
-func (s *Evaluator) clears(i int, e *cycle.Entry, covered func(cycle.Red) bool) bool {
-	current := s.streaks[i]
-	otherWatch := current.watch != e.Watch && current.watch != "" && e.Watch != ""
-	stillRed := slices.ContainsFunc(e.Reds, covered) || e.Verdict == cycle.Draw && len(e.Reds) == 0
-	unmeasured := e.Floor == cycle.FloorUnjudged || slices.ContainsFunc(e.Suspended, func(id string) bool {
-		return current.cases[id] || slices.Contains(s.policy.Clauses[i].Cases, id) && s.holeIn(i) != nil
-	})
-	return !e.RepeatsOldJob && !otherWatch && !stillRed && !unmeasured
+// covers reports whether the streak's clause covers one of an entry's reds.
+func (s *streak) covers(e *cycle.Entry, check cycle.Check) bool {
+	if !e.Unknown.AssertionIDs {
+		return Covers(s.clause, check)
+	}
+
+	// The id was not recorded, so it may have been any.
+	anyID := s.clause
+	anyID.AssertionIDs = nil
+
+	return Covers(anyID, check)
 }
 
-// extend counts a cycle if its verdict rested on a covered check, and reports whether it did.
-func (s *streak) extend(e *cycle.Entry, covered func(cycle.Red) bool) (rested bool) {
+// worstCovered returns the worst that a cycle found among the checks that the clause covers.
+func (s *streak) worstCovered(e *cycle.Entry) cycle.Result {
+	worst := cycle.NotTested
+	if e.Tested() {
+		worst = cycle.Green
+	}
+
 	for _, red := range e.Reds {
-		if red.Decisive && covered(red) {
-			if s.cases == nil {
-				s.cases = map[string]bool{}
-			}
-			s.cases[red.Case], rested = true, true
+		if s.covers(e, red.Check) {
+			worst = max(worst, red.Result())
 		}
 	}
-	if rested {
-		s.cycles, s.watch = s.cycles+1, e.Watch
-	}
-	return rested
+
+	return worst
 }
 
-// holeIn returns the gap that clause i's streak reaches back to, if it does.
-func (s *Evaluator) holeIn(i int) *cycle.Gap {
-	return s.holeSince(s.streaks[i].from)
-}
+// extend counts a cycle whose verdict rested on a covered check.
+func (s *streak) extend(e *cycle.Entry) {
+	s.cycles++
+	s.watch = e.Watch
 
-func (s *Evaluator) holeSince(from int) *cycle.Gap {
-	for k := len(s.journal.Gaps) - 1; k >= 0 && s.journal.Gaps[k].After >= from; k-- {
-		if hole := &s.journal.Gaps[k]; hole.Hides(s.next) {
-			return hole
+	for _, red := range e.Reds {
+		if red.Result() == cycle.Fell && s.covers(e, red.Check) {
+			s.checks[red.Key()] = red.Check
 		}
 	}
-	return nil
 }
 
-// gap says why records are missing, when that is news or still bears on a streak.
-func (s *Evaluator) gap() string {
-	from := s.next
-	for i, c := range s.policy.Clauses {
-		if c.MaxCycles > 0 {
-			from = min(from, s.streaks[i].from)
+// restart ends the streak. The next one can begin at the given position.
+func (s *streak) restart(from int) {
+	s.cycles = 0
+	s.from = from
+	s.watch = ""
+	clear(s.checks)
+}
+
+// endedBy reports whether a cycle with no covered red shows that the streak's drift has gone.
+func (ev *Evaluator) endedBy(s *streak, e *cycle.Entry) bool {
+	otherWatch := s.watch != "" && e.Watch != "" && s.watch != e.Watch
+	if otherWatch {
+		return false
+	}
+
+	// In missing cycles, any case that the clause names may have drifted.
+	if ev.reachesGap(s) && !testedCases(e, s.clause.Cases) {
+		return false
+	}
+
+	// Most cycles find no streak to end, and are spared the indexing of their results.
+	return s.cycles == 0 || s.allGreenIn(e)
+}
+
+func (s *streak) allGreenIn(e *cycle.Entry) bool {
+	results := e.Results()
+	for _, check := range s.checks {
+		if results.Of(check) != cycle.Green {
+			return false
 		}
 	}
-	if hole := s.holeSince(from); hole != nil {
-		return hole.Why
+
+	return true
+}
+
+func testedCases(e *cycle.Entry, cases []string) bool {
+	results := e.Results()
+	untested := func(id string) bool { return results.Of(cycle.Check{Case: id}) == cycle.NotTested }
+
+	return !slices.ContainsFunc(cases, untested)
+}
+
+// reachesGap reports whether a streak may have begun in cycles that are missing.
+func (ev *Evaluator) reachesGap(s *streak) bool {
+	return ev.journal.GapBetween(s.from, ev.next) != nil
+}
+
+// relevantGap says why records are missing, when that is news or still bears on a limited streak.
+func (ev *Evaluator) relevantGap() string {
+	from := ev.next
+	for _, s := range ev.streaks {
+		if s.clause.MaxCycles > 0 {
+			from = min(from, s.from)
+		}
 	}
-	return ""
+
+	gap := ev.journal.GapBetween(from, ev.next)
+	if gap == nil {
+		return ""
+	}
+
+	return gap.Why
 }
