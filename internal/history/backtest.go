@@ -33,34 +33,77 @@ type Change struct {
 // Replay decides every journaled cycle again under the candidate. rule is the
 // candidate's stopping rule, or zero if it has none.
 func Replay(j *cycle.Journal, candidate cycle.Policy, rule cycle.Rule) Backtest {
-	b := Backtest{Cycles: len(j.Entries), Changed: []string{}, Changes: []Change{}, NotReplayed: []string{}}
-	byID := slices.ContainsFunc(candidate.Clauses, func(c cycle.Clause) bool { return len(c.AssertionIDs) > 0 })
-	evaluator, wanted := policy.NewEvaluator(candidate, j, 0), j.Wanted()
-	otherRule, idless := 0, 0
-	for _, e := range j.Entries {
-		ruling := evaluator.Evaluate(cycle.Classification{Verdict: e.Verdict, Floor: e.Floor, Reds: e.Reds, Causes: e.Causes}, e.At)
-		evaluator.Advance()
-		if byID && e.Unknown.AssertionIDs && e.Verdict.Regression() && ruling.Escalate {
-			ruling, idless = e.Ruling, idless+1
-		}
-		otherRule += one(rule != cycle.Rule{} && e.Runs > 0 && !rule.Same(e.Rule))
+	b := Backtest{Cycles: len(j.Entries), Changed: []string{}, Changes: []Change{}}
+	evaluator := policy.NewEvaluator(candidate, j, 0)
+	wanted := j.Wanted()
+	needsIDs := slices.ContainsFunc(candidate.Clauses, selectsByID)
+	keptAsRecorded := 0
+	underOtherRule := 0
 
-		b.Escalated, b.EscalatedBefore = b.Escalated+one(ruling.Escalate), b.EscalatedBefore+one(e.Escalate)
-		b.add(ruling.Escalate || e.Wall.Wakes(), wanted[e.Key])
-		b.Before.add(e.Wakes(), wanted[e.Key])
-		if ruling.Escalate != e.Escalate {
-			b.Changed = append(b.Changed, e.Key)
-			b.Changes = append(b.Changes, Change{Entry: e, Key: e.Key, Ruling: ruling, Wanted: wanted[e.Key]})
+	for _, e := range j.Entries {
+		ruling := evaluator.Evaluate(e.Classification(), e.At)
+		evaluator.Advance()
+
+		// A clause might have held this, had the ids been recorded.
+		undecidable := needsIDs && e.Unknown.AssertionIDs && e.Verdict.Regression() && ruling.Escalate
+		if undecidable {
+			ruling = e.Ruling
+			keptAsRecorded++
 		}
+		if ranUnderAnother(e, rule) {
+			underOtherRule++
+		}
+
+		b.compare(e, ruling, wanted[e.Key])
 	}
-	if otherRule > 0 {
-		b.NotReplayed = append(b.NotReplayed, fmt.Sprintf(
-			"The candidate's stopping rule differs from that of %d of %d cycles. A rule decides which runs are made, so it cannot be replayed: the verdicts are as recorded. operator tune predicts what a rule would do.",
-			otherRule, b.Cycles))
-	}
-	if idless > 0 {
-		b.NotReplayed = append(b.NotReplayed, fmt.Sprintf(
-			"The candidate selects by assertion_id, which %d of %d cycles did not record. Their decisions are kept as they were.", idless, b.Cycles))
-	}
+
+	b.NotReplayed = caveats(b.Cycles, underOtherRule, keptAsRecorded)
+
 	return b
+}
+
+func selectsByID(clause cycle.Clause) bool { return len(clause.AssertionIDs) > 0 }
+
+// compare counts the candidate's ruling on a cycle beside the recorded one.
+func (b *Backtest) compare(e *cycle.Entry, ruling cycle.Ruling, wanted cycle.Wanted) {
+	if ruling.Escalate {
+		b.Escalated++
+	}
+	if e.Escalate {
+		b.EscalatedBefore++
+	}
+
+	b.add(ruling.Escalate || e.Wall.Wakes(), wanted)
+	b.Before.add(e.Wakes(), wanted)
+
+	if ruling.Escalate != e.Escalate {
+		b.Changed = append(b.Changed, e.Key)
+		b.Changes = append(b.Changes, Change{Entry: e, Key: e.Key, Ruling: ruling, Wanted: wanted})
+	}
+}
+
+// ranUnderAnother reports whether a cycle's runs were made under another stopping rule than the candidate's.
+func ranUnderAnother(e *cycle.Entry, rule cycle.Rule) bool {
+	return rule != cycle.Rule{} && e.Runs > 0 && !rule.Same(e.Rule)
+}
+
+const (
+	otherRuleCaveat = "The candidate's stopping rule differs from that of %d of %d cycles. " +
+		"A rule decides which runs are made, so it cannot be replayed: the verdicts are as recorded. " +
+		"operator tune predicts what a rule would do."
+	unknownIDsCaveat = "The candidate selects by assertion_id, which %d of %d cycles did not record. " +
+		"Their decisions are kept as they were."
+)
+
+// caveats says what could not be replayed. It is never nil.
+func caveats(cycles, otherRule, unknownIDs int) []string {
+	sentences := []string{}
+	if otherRule > 0 {
+		sentences = append(sentences, fmt.Sprintf(otherRuleCaveat, otherRule, cycles))
+	}
+	if unknownIDs > 0 {
+		sentences = append(sentences, fmt.Sprintf(unknownIDsCaveat, unknownIDs, cycles))
+	}
+
+	return sentences
 }

@@ -1,9 +1,8 @@
-// Package history reads a journal for what it says about the policy and the
-// stopping rule: a scorecard, a backtest, and a better rule.
+// Package history reads a journal for what it says about the policy: how the
+// one in force has done, and how another would have.
 package history
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -11,32 +10,6 @@ import (
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/policy"
 )
-
-// maxNoisiest is how many checks a scorecard names.
-const maxNoisiest = 25
-
-// Mistakes counts the decisions that a person disagreed with, each beside the
-// number of its kind that were answered yes or no.
-type Mistakes struct {
-	FalseWakes    int `json:"false_wakes"`
-	AnsweredWakes int `json:"answered_wakes"`
-	MissedWakes   int `json:"missed_wakes"`
-	AnsweredQuiet int `json:"answered_quiet"`
-}
-
-func (m *Mistakes) add(woke bool, wanted cycle.Wanted) {
-	switch {
-	case wanted != cycle.Yes && wanted != cycle.No:
-	case woke:
-		if m.AnsweredWakes++; wanted == cycle.No {
-			m.FalseWakes++
-		}
-	default:
-		if m.AnsweredQuiet++; wanted == cycle.Yes {
-			m.MissedWakes++
-		}
-	}
-}
 
 // Scorecard is how a watch has done.
 type Scorecard struct {
@@ -77,105 +50,108 @@ type ClauseScore struct {
 	Expired  bool   `json:"expired"`
 }
 
-// CheckScore counts the judged cycles in which a check was red, and those whose verdict rested on it.
-type CheckScore struct {
-	cycle.Check
-	Red    int `json:"red"`
-	Behind int `json:"behind_verdict"`
-}
-
 // Score sums up a journal. p is the policy in force, which may be empty.
 func Score(j *cycle.Journal, p cycle.Policy, now time.Time) Scorecard {
-	s := Scorecard{Cycles: len(j.Entries), Verdicts: map[cycle.Verdict]int{}, Unanswered: len(j.Unanswered())}
-	if s.Cycles > 0 {
-		s.From, s.To = j.Entries[0].At, j.Entries[s.Cycles-1].At
-	}
 	wanted := j.Wanted()
+	s := Scorecard{
+		Cycles:     len(j.Entries),
+		Verdicts:   map[cycle.Verdict]int{},
+		Unanswered: len(j.Unanswered()),
+		Gaps:       len(j.Unhealed()),
+		Clauses:    scoreClauses(j, p, wanted, now),
+		Noisiest:   noisiest(j),
+	}
+
+	if s.Cycles > 0 {
+		s.From = j.Entries[0].At
+		s.To = j.Entries[s.Cycles-1].At
+	}
+
 	for _, e := range j.Entries {
-		s.count(e, wanted[e.Key])
+		s.countDecision(e)
+		s.countAnswer(e, wanted[e.Key])
+		s.countCost(e)
 	}
-	for _, hole := range j.Gaps {
-		s.Gaps += one(hole.State != cycle.GapHealed)
-	}
-	s.Clauses, s.Noisiest = scoreClauses(j, p, wanted, now), noisiest(j)
+
 	return s
 }
 
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func (s *Scorecard) count(e *cycle.Entry, wanted cycle.Wanted) {
+func (s *Scorecard) countDecision(e *cycle.Entry) {
 	s.Verdicts[e.Verdict]++
-	s.Judged += one(e.Verdict.Judged())
-	s.Escalated += one(e.Escalate)
-	s.Held += one(e.Held())
-	s.WallWakes += one(e.Wall.Wakes())
-	s.Unsure += one(wanted == cycle.Unsure)
-	s.add(e.Wakes(), wanted)
 
-	s.Calls += e.Cost.Calls
-	s.CallsCycles += one(!e.Unknown.Cost)
-	if e.Cost.USD != nil {
-		s.USD = cmp.Or(s.USD, new(0.0))
-		*s.USD += *e.Cost.USD
-		s.USDCycles++
-		s.USDPartial = s.USDPartial || e.Cost.Partial
+	if e.Verdict.Judged() {
+		s.Judged++
+	}
+	if e.Escalate {
+		s.Escalated++
+	}
+	if e.Held() {
+		s.Held++
+	}
+	if e.Wall.Wakes() {
+		s.WallWakes++
 	}
 }
 
+func (s *Scorecard) countAnswer(e *cycle.Entry, wanted cycle.Wanted) {
+	s.add(e.Wakes(), wanted)
+	if wanted == cycle.Unsure {
+		s.Unsure++
+	}
+}
+
+func (s *Scorecard) countCost(e *cycle.Entry) {
+	s.Calls += e.Cost.Calls
+	if !e.Unknown.Cost {
+		s.CallsCycles++
+	}
+
+	if e.Cost.USD == nil {
+		return
+	}
+	if s.USD == nil {
+		s.USD = new(0.0)
+	}
+
+	*s.USD += *e.Cost.USD
+	s.USDCycles++
+	s.USDPartial = s.USDPartial || e.Cost.Partial
+}
+
+// scoreClauses scores every clause that is in force or has ever held, in the order of their names.
 func scoreClauses(j *cycle.Journal, p cycle.Policy, wanted map[string]cycle.Wanted, now time.Time) []ClauseScore {
-	byName := map[string]ClauseScore{}
-	for _, c := range p.Clauses {
-		byName[c.Name] = ClauseScore{InForce: true, Expires: c.Expires, Expiring: policy.Expiring(c, now), Expired: policy.Expired(c, now)}
-	}
+	byName := clausesInForce(p, now)
 	for _, e := range j.Entries {
-		if e.Held() {
-			score := byName[string(e.Clause)]
-			score.Holds++
-			score.add(e.Wakes(), wanted[e.Key])
-			byName[string(e.Clause)] = score
+		if !e.Held() {
+			continue
 		}
+
+		score := byName[string(e.Clause)]
+		score.Name = string(e.Clause)
+		score.Holds++
+		score.add(e.Wakes(), wanted[e.Key])
+		byName[score.Name] = score
 	}
+
 	scores := []ClauseScore{}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		score := byName[name]
-		score.Name = name
-		scores = append(scores, score)
+		scores = append(scores, byName[name])
 	}
+
 	return scores
 }
 
-// Named drops a check's id, which the reference's lines lack, so that old and new lines count together.
-func Named(c cycle.Check) cycle.Check { return cycle.Check{Case: c.Case, Assertion: c.Assertion} }
+func clausesInForce(p cycle.Policy, now time.Time) map[string]ClauseScore {
+	byName := map[string]ClauseScore{}
+	for _, clause := range p.Clauses {
+		byName[clause.Name] = ClauseScore{
+			Name:     clause.Name,
+			InForce:  true,
+			Expires:  clause.Expires,
+			Expiring: policy.Expiring(clause, now),
+			Expired:  policy.Expired(clause, now),
+		}
+	}
 
-func noisiest(j *cycle.Journal) []CheckScore {
-	type tally struct {
-		CheckScore
-		last *cycle.Entry
-	}
-	tallies := map[cycle.Check]*tally{}
-	for _, e := range j.Entries {
-		for _, red := range e.Reds {
-			t := tallies[Named(red.Check)]
-			if t == nil {
-				t = &tally{CheckScore: CheckScore{Check: Named(red.Check)}}
-				tallies[t.Check] = t
-			}
-			if e.Verdict.Judged() && t.last != e {
-				t.Red, t.Behind, t.last = t.Red+1, t.Behind+one(red.Decisive), e
-			}
-		}
-	}
-	scores := []CheckScore{}
-	for _, t := range tallies {
-		if t.Red > 0 {
-			scores = append(scores, t.CheckScore)
-		}
-	}
-	slices.SortFunc(scores, func(a, b CheckScore) int { return cmp.Or(b.Red-a.Red, a.Compare(b.Check)) })
-	return scores[:min(len(scores), maxNoisiest)]
+	return byName
 }
