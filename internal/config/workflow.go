@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -19,18 +18,12 @@ func ParseWorkflow(file string, data []byte) (*Workflow, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d bytes", file, MaxBytes)
 	}
-	var workflow struct{ On yaml.Node }
-	var on struct {
-		Schedule []struct{ Cron, Timezone string }
-	}
-	err := yaml.Unmarshal(data, &workflow)
-	// "on: push" and "on: [push]" are valid and schedule nothing.
-	if kind := workflow.On.Kind; err == nil && (kind == yaml.MappingNode || kind == yaml.AliasNode) {
-		err = workflow.On.Decode(&on)
-	}
+
+	on, err := readTriggers(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a valid workflow: %w", file, err)
 	}
+
 	w := &Workflow{File: file}
 	for _, entry := range on.Schedule {
 		schedule, err := ParseSchedule(entry.Cron, cmp.Or(entry.Timezone, "UTC"))
@@ -39,32 +32,53 @@ func ParseWorkflow(file string, data []byte) (*Workflow, error) {
 		}
 		w.Schedule = append(w.Schedule, schedule)
 	}
+
 	return w, nil
+}
+
+// triggers is a workflow's "on".
+type triggers struct {
+	Schedule []struct{ Cron, Timezone string }
+}
+
+func readTriggers(data []byte) (triggers, error) {
+	var workflow struct{ On yaml.Node }
+	if err := yaml.Unmarshal(data, &workflow); err != nil {
+		return triggers{}, err
+	}
+
+	// "on: push" and "on: [push]" are valid and schedule nothing.
+	if workflow.On.Kind != yaml.MappingNode && workflow.On.Kind != yaml.AliasNode {
+		return triggers{}, nil
+	}
+
+	var on triggers
+	err := workflow.On.Decode(&on)
+
+	return on, err
 }
 
 // Agrees refuses a declared cadence that the workflow does not schedule, and a
 // cron that fired this run without being declared. fired may be empty.
+//
+//	declared  scheduled       fired   agrees
+//	Monday    Monday          Monday  yes
+//	Monday    Tuesday         any     no
+//	Monday    Monday, Friday  Monday  yes
+//	Monday    Monday, Friday  Friday  no
 func (w *Workflow) Agrees(declared Cadence, configFile, fired string) error {
-	if len(declared.less(w.Schedule)) > 0 {
+	if len(declared.without(w.Schedule)) > 0 {
 		return fmt.Errorf("%s declares the cadence %s, but %s schedules %s. Change one to match the other",
 			configFile, declared, w.File, w.Schedule)
 	}
-	if fired == "" {
-		return nil
+
+	if fired != "" && !declared.hasLine(fired) {
+		return fmt.Errorf("the cron %q in %s started this run, but %s declares only %s. "+
+			"Add it to cadence, or take it out of the workflow", fired, w.File, configFile, declared)
 	}
-	// The event gives the line without its zone.
-	for _, s := range declared {
-		if started, err := ParseSchedule(fired, s.Zone()); err == nil && started.same(s) {
-			return nil
-		}
-	}
-	return fmt.Errorf("the cron %q in %s started this run, but %s declares only %s. Add it to cadence, or take it out of the workflow",
-		fired, w.File, configFile, declared)
+
+	return nil
 }
 
 // Undeclared returns what the workflow schedules beyond the declared cadence.
-func (w *Workflow) Undeclared(declared Cadence) Cadence { return w.Schedule.less(declared) }
-
-func (c Cadence) less(other Cadence) Cadence {
-	return slices.DeleteFunc(slices.Clone(c), func(s Schedule) bool { return slices.ContainsFunc(other, s.same) })
-}
+func (w *Workflow) Undeclared(declared Cadence) Cadence { return w.Schedule.without(declared) }

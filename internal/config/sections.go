@@ -1,0 +1,133 @@
+package config
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// The tables of a config and the keys of each, in the order in which a fault lists them.
+var (
+	tables = []string{"operator", "stopping_rule", "budget", "escalation", "judgment", "probe", "instrument", "policy"}
+
+	operatorKeys   = []string{"suite", "root", "cadence", "timezone"}
+	ruleKeys       = []string{"max_reruns", "structural_flip_cases", "min_reds", "rerun", "transient_errors"}
+	budgetKeys     = []string{"max_target_calls", "run_timeout"}
+	escalationKeys = []string{"destination", "dry_run", "labels", "assignees", "resolve_after", "webhook", "webhook_on"}
+	judgmentKeys   = []string{"enabled_when", "model", "provider"}
+	probeKeys      = []string{"mcp", "push"}
+	instrumentKeys = []string{"format", "command", "baseline", "tolerance", "calls_per_case", "canaries"}
+	policyKeys     = []string{"name", "quiet_hours", "hold"}
+)
+
+func (c *Config) readOperator(t table) {
+	t.require("suite", `the suite's file, such as suite = "suite.py"`)
+	t.require("cadence", `the schedule's cron line, such as cadence = "0 6 * * 1"`)
+
+	c.Suite = t.path("suite", "")
+	c.Root = t.path("root", ".")
+	c.Cadence = readCadence(t)
+}
+
+func readCadence(t table) Cadence {
+	zone := t.zone("timezone", "UTC")
+
+	var cadence Cadence
+	for _, line := range t.list("cadence") {
+		schedule, err := ParseSchedule(line, zone)
+		if err != nil {
+			t.fault("cadence", "%v", err)
+			continue
+		}
+		cadence = append(cadence, schedule)
+	}
+
+	return cadence
+}
+
+func readRule(t table) cycle.Rule {
+	t.require("max_reruns", "how often a red run may be repeated, such as max_reruns = 2")
+	t.require("structural_flip_cases",
+		"how many cases regressing at once are never re-run, such as structural_flip_cases = 2")
+
+	rule := cycle.Rule{
+		// A faulty max_reruns reads as the most, so that min_reds is not blamed for it too.
+		MaxReruns:       t.integer("max_reruns", MaxReruns, 0, MaxReruns),
+		StructuralCases: t.count("structural_flip_cases", 0),
+		Rerun:           cycle.Rerun(t.word("rerun", "", string(cycle.RerunSuite), string(cycle.RerunSuspects))),
+		TransientErrors: t.integer("transient_errors", 0, 0, maxCount),
+		MinReds:         t.count("min_reds", 0),
+	}
+
+	if rule.MinReds > rule.Runs() {
+		t.fault("min_reds",
+			"can never be reached in 1 + max_reruns = %d runs; lower it or raise max_reruns", rule.Runs())
+	}
+
+	return rule
+}
+
+func (c *Config) readBudget(t table) {
+	t.require("max_target_calls", "the most calls that one cycle may make, such as max_target_calls = 12")
+
+	c.MaxCalls = t.count("max_target_calls", 0)
+	c.RunTimeout = t.duration("run_timeout", time.Hour)
+}
+
+func readEscalation(t table) Escalation {
+	return Escalation{
+		Destination:  t.word("destination", "", ToIssue, ToNone),
+		DryRun:       t.boolean("dry_run", true),
+		Labels:       t.optionalList("labels"),
+		Assignees:    t.optionalList("assignees"),
+		ResolveAfter: t.count("resolve_after", 2),
+		Webhook:      t.secretlessWord("webhook", "slack", "json"),
+		WebhookOn:    words(t, "webhook_on", cycle.IncidentKinds),
+	}
+}
+
+func readJudgment(t table) Judgment {
+	provider := t.word("provider", "anthropic", "anthropic", "openai")
+	model := t.text("model", "")
+	variable, value, _ := strings.Cut(t.text("enabled_when", "DIGLINE_LIVE=1"), "=")
+
+	j := Judgment{
+		Variable: strings.TrimSpace(variable),
+		Value:    strings.TrimSpace(value),
+		Provider: provider,
+		Model:    cmp.Or(model, "claude-haiku-4-5"),
+	}
+
+	if j.Variable == "" || j.Value == "" {
+		t.fault("enabled_when", `must name an environment variable and its value, such as "DIGLINE_LIVE=1"`)
+	}
+	if provider == "openai" {
+		t.require("model", "the name by which the server knows the model")
+	}
+
+	return j
+}
+
+func readProbe(t table) Probe {
+	return Probe{MCP: t.command("mcp"), Push: t.text("push", "")}
+}
+
+func readInstrument(t table) *Instrument {
+	if !t.present() {
+		return nil
+	}
+
+	t.require("format", "one of "+strings.Join(Formats, ", "))
+	t.require("command", `the program and its arguments, such as command = ["pytest", "--junitxml", "{results}"]`)
+
+	return &Instrument{
+		Format:       t.word("format", "", Formats...),
+		Command:      t.command("command"),
+		Baseline:     t.path("baseline", "baseline.jsonl"),
+		Tolerance:    t.number("tolerance"),
+		CallsPerCase: t.integer("calls_per_case", 1, 1, 1_000_000),
+		Canaries:     t.optionalList("canaries"),
+	}
+}
