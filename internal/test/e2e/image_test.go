@@ -14,31 +14,55 @@ import (
 
 // TestTheImage is run by .ci/image, whose arguments are the command that enters the container.
 func TestTheImage(t *testing.T) {
-	enter, container := flag.Args()[:flag.NArg()-1], flag.Arg(flag.NArg()-1)
+	t.Parallel()
+
 	github := githubtest.New(time.Now())
 	defer github.Close()
 
-	for _, day := range [][2]string{{"wobble", "draw"}, {"drift", "drift"}} {
+	for _, day := range []struct{ scenario, verdict string }{
+		{scenario: "wobble", verdict: "draw"},
+		{scenario: "drift", verdict: "drift"},
+	} {
 		p := example(t, "northwind")
 		p.write(".github/workflows/operator.yml", `on: {schedule: [{cron: "0 6 * * 1"}]}`)
 		p.commit()
 		p.sh("mkdir .home && touch .output .summary && chown -R 1001:1001 .")
 
 		run := github.Start("operator.yml", "main", "workflow_dispatch")
-		argv := append(slices.Clone(enter), "--volume", p.dir+":/github/workspace", "--volume", p.dir+"/.home:/github/home", "--workingdir", "/github/workspace",
-			"--env", "HOME=/github/home", "--env", "GITHUB_WORKSPACE=/github/workspace", "--env", "OPERATOR_SCENARIO="+day[0],
-			"--env", "GITHUB_OUTPUT=/github/workspace/.output", "--env", "GITHUB_STEP_SUMMARY=/github/workspace/.summary")
-		for name, value := range github.Env(run) {
-			argv = append(argv, "--env", name+"="+value)
-		}
-		t.Log(p.exits(0, append(argv, container, "/usr/local/bin/operator", "action")...))
+		t.Log(p.actionInContainer(day.scenario, github.Env(run)))
 		run.Conclusion = "success"
 
-		Contains(t, p.read(".output"), "\n"+day[1]+"\n", "\nintact\n")
+		Contains(t, p.read(".output"), "\n"+day.verdict+"\n", "\nintact\n")
 		Contains(t, p.read(".summary"), "commit `", "digline 0.34.0")
 		Equal(t, "root's files", p.sh("find . -user root"), "")
 		Equal(t, "environments in the mounts", p.sh("find . -name pyvenv.cfg"), "")
 	}
-	Contains(t, newProject(t).with("GITHUB_API_URL="+github.URL, "GITHUB_TOKEN="+githubtest.UserToken).
-		exits(0, "operator", "history", "--repo", githubtest.Repository, "--json"), `"cycles": 2`, `"held": 1`, `"gaps": 0`)
+
+	laptop := newProject(t).with("GITHUB_API_URL="+github.URL, "GITHUB_TOKEN="+githubtest.UserToken)
+	history := laptop.operator("history", "--repo", githubtest.Repository, "--json")
+	Contains(t, history, `"cycles": 2`, `"held": 1`, `"gaps": 0`)
+}
+
+// actionInContainer runs the action with the mounts and variables that a runner gives a Docker action.
+func (p *project) actionInContainer(scenario string, job map[string]string) string {
+	p.t.Helper()
+
+	enter := flag.Args()[:flag.NArg()-1]
+	container := flag.Arg(flag.NArg() - 1)
+
+	options := []string{
+		"--volume", p.dir + ":/github/workspace",
+		"--volume", p.dir + "/.home:/github/home",
+		"--workingdir", "/github/workspace",
+		"--env", "HOME=/github/home",
+		"--env", "GITHUB_WORKSPACE=/github/workspace",
+		"--env", "OPERATOR_SCENARIO=" + scenario,
+		"--env", "GITHUB_OUTPUT=/github/workspace/.output",
+		"--env", "GITHUB_STEP_SUMMARY=/github/workspace/.summary",
+	}
+	for name, value := range job {
+		options = append(options, "--env", name+"="+value)
+	}
+
+	return p.exits(0, slices.Concat(enter, options, []string{container, "/usr/local/bin/operator", "action"})...)
 }

@@ -22,12 +22,14 @@ def target(case):
     with open("calls.log", "a") as log:
         print(case.id, file=log)
     print(MARKER, "from the target")
+
     if env("REWRITE"):
         path = Path(env("REWRITE"))
         path.write_text(path.read_text().replace("0.9", "0.1") + "\n")
     if env("HANG") == env("OPERATOR_RUN", "0"):
         Path("hanging").write_text(str(os.getpid()))
         time.sleep(600)
+
     letter = word[case.vars["n"] :][:1] or "G"
     if letter == "E":
         raise RuntimeError(MARKER)
