@@ -50,6 +50,13 @@ func parseComment(body string) []reply {
 	return replies
 }
 
+// longComment is a length, in bytes, up to which any Markdown parses in a few
+// milliseconds. The longest comment that GitHub takes can need seconds.
+const longComment = 4096
+
+// slowToParse reports whether [parseComment] would have to parse a long comment as Markdown.
+func slowToParse(body string) bool { return len(body) > longComment && len(findCandidates(body)) > 0 }
+
 // candidate is a line that reads as a reply, wherever in the Markdown it stands.
 type candidate struct {
 	reply

@@ -115,6 +115,14 @@ func (s sweep) readIssue(ctx context.Context, issue github.Issue) error {
 }
 
 func (s sweep) readComment(ctx context.Context, issue int, comment github.Comment) error {
+	// Anybody can comment, so a stranger's comment is dropped unparsed if parsing it could be slow.
+	if slowToParse(comment.Body) {
+		allowed, err := s.canWrite(ctx, comment.User.Login)
+		if err != nil || !allowed {
+			return err
+		}
+	}
+
 	answers := s.newAnswers(issue, comment)
 	if len(answers) == 0 {
 		return nil
