@@ -1,0 +1,59 @@
+package webhook
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/incident"
+	"github.com/operator/operator/internal/test/testbed"
+)
+
+func TestTheBodiesOfATest(t *testing.T) {
+	t.Parallel()
+
+	tests := []struct {
+		name string
+		hook Webhook
+		want string
+	}{
+		{
+			name: "JSON",
+			want: `{"webhook_format":1,"event":"test","watch":"w",` +
+				`"text":"A test from the operator\nNobody is woken.\nWhy: somebody ran operator check --send."}`,
+		},
+		{
+			name: "Slack",
+			hook: Webhook{Slack: true},
+			want: `{"text":"A test from the operator","mrkdwn":false,"unfurl_links":false,"blocks":[` +
+				`{"type":"header","text":{"type":"plain_text","text":"A test from the operator","emoji":false}},` +
+				`{"type":"section","text":{"type":"plain_text",` +
+				`"text":"Nobody is woken.\nWhy: somebody ran operator check --send.","emoji":false}},` +
+				`{"type":"context","elements":[{"type":"plain_text","text":"w test","emoji":false}]}]}`,
+		},
+	}
+	for _, tt := range tests {
+		body, err := tt.hook.encode(testEvent("w"))
+
+		testbed.Must(t, err)
+		testbed.Equal(t, tt.name, string(body), tt.want)
+	}
+}
+
+func TestAnEventCountsTheChecksThatItLeavesOut(t *testing.T) {
+	t.Parallel()
+
+	fell := cycle.Red{Check: cycle.Check{Case: "<!here>", Assertion: "rubric"}, Trail: "RR", Decisive: true}
+	wobbled := cycle.Red{Check: cycle.Check{Case: "b", Assertion: "rubric"}, Trail: "RG"}
+	e := &cycle.Entry{Reds: append([]cycle.Red{wobbled}, slices.Repeat([]cycle.Red{fell}, 130)...)}
+
+	notice := &incident.Notice{Kind: cycle.IncidentRegression, Step: cycle.StepOpen, Entry: e}
+	event := newEvent(alert.Message{Notice: notice, Alert: alert.New(&cycle.Cycle{}, cycle.Decision{}, e)}, "ref")
+
+	testbed.Same(t, "the checks", event.Checks, slices.Repeat([]cycle.Red{fell}, 100))
+	testbed.Equal(t, "their count", event.CheckCount, 130)
+
+	listed := newSlackMessage(event).Blocks[2].Text.Text
+	testbed.Contains(t, listed, "• rubric on &lt;!here&gt;: none → none, red in 2 of 2 runs", "and 122 other checks")
+}
