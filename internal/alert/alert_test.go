@@ -5,7 +5,7 @@ import (
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/instrument/digline"
+	"github.com/operator/operator/internal/cyclefile"
 	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/test/testbed"
@@ -21,7 +21,7 @@ func TestTheCommittedAlertsAreWhatTheirCyclesRender(t *testing.T) {
 
 	for _, name := range []string{"draw", "held", "drift"} {
 		path := testbed.Path("alerts", name)
-		c, err := digline.ParseCycle([]byte(testbed.Read(t, path+"-cycle.json")))
+		c, err := cyclefile.Parse([]byte(testbed.Read(t, path+"-cycle.json")))
 		testbed.Must(t, err)
 
 		var d cycle.Decision

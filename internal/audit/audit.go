@@ -15,8 +15,8 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/cyclefile"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/triage"
@@ -125,7 +125,7 @@ func (f *Finding) derive(a *artifact.Artifact, j *cycle.Journal) error {
 	if err != nil {
 		return err
 	}
-	c, err := digline.ParseCycle(cycleData)
+	c, err := cyclefile.Parse(cycleData)
 	if err != nil {
 		return fmt.Errorf("%s: %w", artifact.CycleFile, err)
 	}
@@ -140,7 +140,7 @@ func (f *Finding) derive(a *artifact.Artifact, j *cycle.Journal) error {
 	if class.Verdict != c.Verdict || c.Escalate != class.Verdict.Escalates() {
 		f.fault(fmt.Errorf("%s has the verdict %s (escalate %t), but its runs give %s", artifact.CycleFile, c.Verdict, c.Escalate, class.Verdict))
 	}
-	f.fault(digline.Corroborate(c))
+	f.fault(cyclefile.Corroborate(c))
 	want := outline(policy.Decide(c, class, c.Policy, j, recorded.At).Ruling)
 	if got := outline(recorded.Ruling); got != want {
 		f.fault(fmt.Errorf("%s has the decision (%s), but the runs, the policy and the journal give (%s)", artifact.DecisionFile, got, want))

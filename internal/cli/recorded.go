@@ -12,8 +12,8 @@ import (
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/cyclefile"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/triage"
@@ -94,7 +94,7 @@ func readCycle(path string) (*cycle.Cycle, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := digline.ParseCycle(data)
+	c, err := cyclefile.Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

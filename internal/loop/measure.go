@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ var interrupted = cycle.Cause{Code: cycle.CauseInterrupted, Text: "The cycle was
 // probed waits for the promote probe, which overlaps with the first run.
 func (o *Operator) measure(ctx context.Context, c *cycle.Cycle, p preflight, probed func() cycle.Wall) {
 	t := triage.New(o.Rule)
+	compare := comparison(p)
 	for !t.Settled() {
 		if ctx.Err() != nil {
 			c.Stopped = &interrupted
@@ -34,7 +36,7 @@ func (o *Operator) measure(ctx context.Context, c *cycle.Cycle, p preflight, pro
 		}
 		o.logf("run %d of at most %d: %s; %d calls so far, of at most %d", len(c.Runs)+1, o.Rule.Runs(), what, c.Budget.Spent, o.MaxCalls)
 
-		run := o.runOnce(ctx, p, len(c.Runs), cases, probed)
+		run := o.runOnce(ctx, p, compare, len(c.Runs), cases, probed)
 		if cost := &run.Reading.Cost; cost.Assumed && len(cases) > 0 {
 			cost.Calls = len(cases) * c.Size.CallsPerCase
 		} else if cost.Assumed {
@@ -46,15 +48,31 @@ func (o *Operator) measure(ctx context.Context, c *cycle.Cycle, p preflight, pro
 	}
 }
 
+// compareFunc sets a run beside the baseline.
+type compareFunc func(context.Context, cycle.Measurement) cycle.Run
+
+// comparison returns the instrument's own comparison, or else the core's.
+func comparison(p preflight) compareFunc {
+	if own := p.instrument.Comparer(); own != nil {
+		return own.Compare
+	}
+
+	core := triage.NewComparer(p.plan.Baseline)
+
+	return func(_ context.Context, m cycle.Measurement) cycle.Run { return core.Compare(m) }
+}
+
 // runOnce makes one run and reads it, with the approved files put back in between.
-func (o *Operator) runOnce(ctx context.Context, p preflight, seed int, cases []string, probed func() cycle.Wall) cycle.Run {
+func (o *Operator) runOnce(ctx context.Context, p preflight, compare compareFunc, seed int, cases []string, probed func() cycle.Wall) cycle.Run {
 	defer p.instrument.Close()
 	key := newKey(o.Now())
 	var run cycle.Run
-	o.withinRunTimeout(ctx, &run, func(ctx context.Context) { run = p.instrument.Run(ctx, seed, cases) })
-	if run.Key == "" {
-		run.Key = key
-	}
+	var m cycle.Measurement
+	o.withinRunTimeout(ctx, &run, func(ctx context.Context) {
+		m = p.instrument.Measure(ctx, seed, cases)
+		m.Key = cmp.Or(m.Key, key)
+		run = m.Run()
+	})
 
 	probed()
 	if _, err := p.approved.Enforce(); err != nil {
@@ -63,7 +81,7 @@ func (o *Operator) runOnce(ctx context.Context, p preflight, seed int, cases []s
 	if len(run.Reading.Unjudged) > 0 {
 		return run
 	}
-	o.withinRunTimeout(ctx, &run, func(ctx context.Context) { p.instrument.Read(ctx, &run) })
+	o.withinRunTimeout(ctx, &run, func(ctx context.Context) { run = compare(ctx, m) })
 	if changed, _ := p.approved.Enforce(); changed {
 		run.Reading.Fail(cycle.CauseBaseline, "The baseline or the config was changed while the run was being compared, so the comparison cannot be trusted.")
 	}
@@ -98,6 +116,5 @@ func (o *Operator) Measure(ctx context.Context) (*command.Results, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, o.RunTimeout)
 	defer cancel()
-	results, _, err := suite.Measure(ctx, 0, nil)
-	return results, err
+	return suite.MeasureOnce(ctx)
 }

@@ -3,7 +3,6 @@ package loop
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,25 +15,14 @@ import (
 	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/config"
-	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/instrument"
 	"github.com/operator/operator/internal/instrument/command"
 	"github.com/operator/operator/internal/instrument/digline"
 )
 
-// Instrument measures a suite. A run is Run, then Read if it has a verdict to give, then Close.
-type Instrument interface {
-	// Baselines lists the approved files, for the walls to guard.
-	Baselines() []string
-	Prepare(ctx context.Context) error
-	// MCPCommand returns the command of the instrument's MCP server, or nil if it has none.
-	MCPCommand() []string
-	// Plan learns about the suite without spending.
-	Plan(ctx context.Context) (cycle.Plan, error)
-	Run(ctx context.Context, seed int, cases []string) cycle.Run
-	Read(ctx context.Context, run *cycle.Run)
-	Close()
-}
+// Instrument measures a suite.
+type Instrument = instrument.Instrument
 
 // Watch is a config in its place.
 type Watch struct {
@@ -127,7 +115,7 @@ func (w *Watch) JournalPath(tenant string) string {
 	return w.unfiled()
 }
 
-func (w *Watch) digline() string { return (&digline.Suite{Dir: w.Dir, Root: w.Root}).Store() }
+func (w *Watch) digline() string { return digline.Store(w.Dir, w.Root) }
 
 func (w *Watch) store(pattern string) []string { return disk.Glob(w.digline(), pattern) }
 

@@ -1,65 +1,92 @@
 package command
 
 import (
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/ianaindex"
 )
 
-const (
-	maxNesting = 100
-	// wholeTest names the check that is a test as a whole.
-	wholeTest = "test"
-)
+const maxNesting = 100
 
-// testcase is a testcase element, less its text, which is payload.
-type testcase struct {
-	class, name              string
-	failed, errored, skipped bool
+// junitReader takes a file token by token, so that a file of any size needs little memory.
+type junitReader struct {
+	*collector
+	// suites has, for each open element, the name of the nearest testsuite.
+	suites []string
+	// test is the testcase element that was opened last.
+	test testcase
 }
 
-func readJUnit(file io.Reader, r *Results) error {
+func readJUnit(file io.Reader, c *collector) error {
 	decoder := xml.NewDecoder(file)
 	decoder.CharsetReader = declaredCharset
-	var (
-		// suites has, for each open element, the name of the nearest testsuite.
-		suites = []string{""}
-		test   testcase
-	)
+	reader := junitReader{collector: c}
+
 	for {
-		token, err := decoder.Token()
-		switch element := token.(type) {
-		case xml.StartElement:
-			suite := suites[len(suites)-1]
-			if element.Name.Local == "testsuite" {
-				suite = attribute(element, "name")
-			}
-			if suites = append(suites, suite); len(suites)-1 > maxNesting {
-				err = fmt.Errorf("elements nest deeper than the limit of %d", maxNesting)
-			}
-			test.take(element, suite)
-		case xml.EndElement:
-			if suites = suites[:len(suites)-1]; element.Name.Local == "testcase" && (!test.skipped || test.failed || test.errored) {
-				err = r.add(test.id(), wholeTest, result{pass: !test.failed && !test.errored, errored: test.errored})
-			}
-		}
+		err := reader.next(decoder)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if _, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			err = errors.New("not well-formed XML, or cut off") // the decoder's message may quote the text
-		}
 		if err != nil {
 			line, _ := decoder.InputPos()
+
 			return lineError{line, err}
 		}
 	}
+}
+
+// next takes one token.
+func (r *junitReader) next(decoder *xml.Decoder) error {
+	token, err := decoder.Token()
+	if _, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		// The decoder's own message may quote the text.
+		return errors.New("not well-formed XML, or cut off")
+	}
+
+	switch element := token.(type) {
+	case xml.StartElement:
+		return r.open(element)
+	case xml.EndElement:
+		return r.close(element)
+	default:
+		return err
+	}
+}
+
+func (r *junitReader) open(element xml.StartElement) error {
+	if len(r.suites) == maxNesting {
+		return fmt.Errorf("elements nest deeper than the limit of %d", maxNesting)
+	}
+
+	var suite string
+	if element.Name.Local == "testsuite" {
+		suite = attribute(element, "name")
+	} else if len(r.suites) > 0 {
+		suite = r.suites[len(r.suites)-1]
+	}
+	r.suites = append(r.suites, suite)
+
+	if element.Name.Local == "testcase" {
+		r.test = newTestcase(element, suite)
+	} else {
+		r.test.note(element)
+	}
+
+	return nil
+}
+
+func (r *junitReader) close(element xml.EndElement) error {
+	r.suites = r.suites[:len(r.suites)-1]
+
+	if element.Name.Local != "testcase" || !r.test.ran() {
+		return nil
+	}
+
+	return r.add(r.test.observation())
 }
 
 // declaredCharset decodes what an XML declaration names. UTF-16 has been decoded already, by its byte order mark.
@@ -67,68 +94,21 @@ func declaredCharset(label string, input io.Reader) (io.Reader, error) {
 	if strings.HasPrefix(strings.ToLower(label), "utf") {
 		return input, nil
 	}
+
 	encoding, err := ianaindex.MIME.Encoding(label)
 	if err != nil || encoding == nil {
 		return nil, errors.New("that encoding is not supported; write UTF-8")
 	}
+
 	return encoding.NewDecoder().Reader(input), nil
 }
 
 func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
+	for _, attr := range element.Attr {
+		if attr.Name.Local == name {
+			return attr.Value
 		}
 	}
+
 	return ""
-}
-
-func (t *testcase) take(element xml.StartElement, suite string) {
-	switch element.Name.Local {
-	case "testcase":
-		status := attribute(element, "status")
-		*t = testcase{
-			class: cmp.Or(attribute(element, "classname"), suite), name: attribute(element, "name"),
-			skipped: status == "notrun" || status == "disabled" || status == "skipped",
-		}
-	case "skipped":
-		t.skipped = true
-	case "error":
-		t.errored = true
-	case "failure":
-		t.failed = true
-		t.errored = t.errored || isException(cmp.Or(attribute(element, "type"), attribute(element, "message")))
-	}
-}
-
-var (
-	exceptionName = regexp.MustCompile(`^((?:[\w<>]+\.)+[A-Z]\w*|\w+(?:Error|Exception|Timeout|Exit|Interrupt)|Exception)(?::|$)`)
-	assertionName = regexp.MustCompile(`(?i)assert|expect|comparison|fail`)
-)
-
-// isException reports whether a failure names an exception that is not an
-// assertion's. pytest writes whatever a test's body raises as a failure.
-func isException(text string) bool {
-	match := exceptionName.FindStringSubmatch(text)
-	return match != nil && !assertionName.MatchString(match[1])
-}
-
-var (
-	// label is a parameter that reads as a name that somebody chose.
-	label  = regexp.MustCompile(`^(\d{1,3}|[a-z][a-z0-9_.-]{0,31})$`)
-	digits = regexp.MustCompile(`\d{4}`)
-)
-
-func (t testcase) id() string {
-	// From a bracket on, pytest, JUnit 5 and others make a name from the test's variables.
-	name := t.name
-	if before, rest, found := strings.Cut(name, "["); found {
-		if parameters := strings.TrimSuffix(rest, "]"); !label.MatchString(parameters) || digits.MatchString(parameters) {
-			name = before + "[" + opaque(parameters) + "]"
-		}
-	}
-	if t.class == "" || name == "" {
-		return name
-	}
-	return t.class + "::" + name
 }

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/operator/operator/internal/cycle"
 )
 
 const maxScoreLine = 16 << 20
@@ -24,59 +27,85 @@ type scoreLine struct {
 	Skipped bool `json:"skipped,omitzero"`
 }
 
-// lenient reads JSON as other tools do: answers may hold half a surrogate pair.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
+// scoreOptions allow half a surrogate pair, which an answer may hold. They
+// refuse a repeated key, since a line that has "pass" twice says nothing sure.
+// A baseline's key is a digest of what is written with them.
+var scoreOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
 
-func readScores(file io.Reader, r *Results) error {
+func readScores(file io.Reader, c *collector) error {
 	scanner := bufio.NewScanner(file)
 	scanner.Buffer(nil, maxScoreLine)
+
 	number := 1
 	for ; scanner.Scan(); number++ {
 		// Files joined with cat keep each one's byte order mark.
-		if line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff"))); len(line) > 0 {
-			if err := r.addLine(line); err != nil {
-				return lineError{number, err}
-			}
+		text := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
+		if len(text) == 0 {
+			continue
+		}
+
+		if err := readScoreLine(text, c); err != nil {
+			return lineError{number, err}
 		}
 	}
+
 	if err := scanner.Err(); err != nil {
 		return lineError{number, fmt.Errorf("%w; a line may be up to %d MiB", err, maxScoreLine>>20)}
 	}
+
 	return nil
 }
 
-func (r *Results) addLine(data []byte) error {
+func readScoreLine(text []byte, c *collector) error {
 	var line scoreLine
-	err := json.Unmarshal(data, &line, lenient)
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
-		return fmt.Errorf(`%q has the wrong type: "case" and "check" are text, "pass" is true or false, and "score" is a number`, wrong.JSONPointer.LastToken())
+	if err := json.Unmarshal(text, &line, scoreOptions); err != nil {
+		return malformedScoreLine(err)
 	}
-	switch errored := line.Error != nil && line.Error != false && line.Error != ""; {
-	case err != nil:
-		return errors.New(`not a whole JSON object on one line, such as {"case": "a", "check": "rubric", "pass": true}`)
-	case errored:
-		return r.add(line.Case, line.Check, result{errored: true})
+
+	switch {
+	case line.errored():
+		return c.add(errored(line.Case, line.Check))
 	case line.Skipped:
 		return nil
 	case line.Pass == nil:
 		return errors.New(`the line needs "pass": true or false, or "error": true`)
+	default:
+		return c.add(answered(line.Case, line.Check, *line.Pass, line.Score))
 	}
-	return r.add(line.Case, line.Check, result{pass: *line.Pass, score: line.Score})
 }
 
-// Write writes the results in the scores format, sorted, so that two baselines diff well.
+func (l scoreLine) errored() bool { return l.Error != nil && l.Error != false && l.Error != "" }
+
+// malformedScoreLine rewords the decoder's error, which may quote the line.
+func malformedScoreLine(err error) error {
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
+		return fmt.Errorf(`%q has the wrong type: `+
+			`"case" and "check" are text, "pass" is true or false, and "score" is a number`,
+			wrong.JSONPointer.LastToken())
+	}
+
+	return errors.New(`not a whole JSON object on one line, such as {"case": "a", "check": "rubric", "pass": true}`)
+}
+
+// Write sorts the results, so that two baselines diff well, and writes them in the scores format.
 func (r *Results) Write(w io.Writer) error {
+	slices.SortFunc(r.observations, func(a, b cycle.Observation) int { return a.Compare(b.Check) })
+
 	out := bufio.NewWriter(w)
-	encoder := jsontext.NewEncoder(out, lenient)
-	for _, id := range r.ids() {
-		outcome := r.checks[id]
-		line := scoreLine{Case: id.Case, Check: id.Assertion, Pass: &outcome.pass, Score: outcome.score}
-		if outcome.errored {
-			line.Pass, line.Error = nil, true
-		}
-		if err := json.MarshalEncode(encoder, line); err != nil {
+	encoder := jsontext.NewEncoder(out, scoreOptions)
+	for _, observation := range r.observations {
+		if err := json.MarshalEncode(encoder, newScoreLine(observation)); err != nil {
 			return err
 		}
 	}
+
 	return out.Flush()
+}
+
+func newScoreLine(o cycle.Observation) scoreLine {
+	if o.Errored() {
+		return scoreLine{Case: o.Case, Check: o.Assertion, Error: true}
+	}
+
+	return scoreLine{Case: o.Case, Check: o.Assertion, Pass: new(o.Passed()), Score: o.Score()}
 }

@@ -2,96 +2,64 @@ package digline
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/jsonio"
 )
 
 // The output_version values that this release reads.
-const oldestOutput, newestOutput = 3, 6
+const (
+	oldestOutput = 3
+	newestOutput = 6
+)
 
-func understood(version int) *cycle.Cause {
-	if version >= oldestOutput && version <= newestOutput {
-		return nil
-	}
-	return &cycle.Cause{Code: cycle.CauseNotUnderstood, Text: fmt.Sprintf(
+func understood(version int) bool { return version >= oldestOutput && version <= newestOutput }
+
+func unknownVersion(version int) cycle.Cause {
+	return cycle.NewCause(cycle.CauseNotUnderstood,
 		"digline's output_version is %d, and this operator reads %d (digline 0.34) to %d. Upgrade whichever is older.",
-		version, oldestOutput, newestOutput)}
+		version, oldestOutput, newestOutput)
 }
 
 // explanation is the output of digline explain --json.
 type explanation struct {
-	Version  int    `json:"output_version"`
-	ExitCode *int   `json:"exit_code"`
-	Scope    string `json:"scope"` // called reading from version 5
-	Reading  string `json:"reading"`
-	Facts    []fact `json:"facts"`
+	Version  int  `json:"output_version"`
+	ExitCode *int `json:"exit_code"`
+	// Reading says whether there was a baseline to compare with. Before version 5 it was called Scope.
+	Reading string `json:"reading"`
+	Scope   string `json:"scope"`
+	Facts   []fact `json:"facts"`
 }
 
-// fact is a fact about a check, a setting or the run.
-type fact struct {
-	About string `json:"about"`
-	Kind  string `json:"kind"`
-	// Before and After are numbers on a check and any scalar on a setting.
-	Before any `json:"before"`
-	After  any `json:"after"`
+// decodeExplanation returns a document that does not fit with its version alone,
+// since a version that is not understood may have any shape.
+func decodeExplanation(data []byte) explanation {
+	var doc explanation
+	if err := jsonio.Unmarshal(data, &doc); err == nil {
+		return doc
+	}
 
-	Case             string          `json:"case_id"`
-	Assertion        string          `json:"assertion"`
-	AssertionID      string          `json:"assertion_id"`
-	Threshold        *float64        `json:"threshold"`
-	Interval         json.RawMessage `json:"before_interval"`
-	DenominatorMoved bool            `json:"denominator_moved"`
+	var head hello
+	if err := jsonio.Unmarshal(data, &head); err != nil {
+		return explanation{}
+	}
 
-	Name     string `json:"name"`
-	Outcome  string `json:"outcome"`
-	Withheld bool   `json:"withheld"`
-	Added    int    `json:"added"`
-	Removed  int    `json:"removed"`
-
-	Count int  `json:"count"`
-	State bool `json:"state"`
+	return explanation{Version: head.OutputVersion}
 }
 
-var (
-	moveKinds = map[string]cycle.MoveKind{
-		"regressed": cycle.Regressed, "improved": cycle.Improved, "unchanged": cycle.Unchanged, "within_noise": cycle.Unchanged,
-		"new": cycle.New, "missing": cycle.Missing, "errored": cycle.Errored,
-	}
-	settingKinds = []string{"target", "judge", "artifact", "rule"}
-	// idleTallies gate nothing, or gate only through errored checks that have facts of their own.
-	idleTallies = []string{
-		"checks", "unreconciled", "misnamed", "within_noise", "on_the_line", "denominator_moved", "reference_unreconciled",
-		"rejudged", "echoed", "shape", "uncertain", "awaiting", "awaiting_unjudged", "agreement", "rubrics",
-	}
-	// unjudgedCauses words digline's unjudged_causes.
-	unjudgedCauses = map[string]string{
-		"unjudged":       "Some checks errored and could not be judged.",
-		"scale_lost":     "A calibration case left its band, so the judge's scores cannot be trusted.",
-		"nothing_judged": "No case was judged: all of them errored or are suspended.",
-		"pinned_drifted": "A pinned file differs from the baseline's. If that is on purpose, a new baseline needs approving.",
-		"pinned_lost":    "A pinned file is gone or no longer pinned. If that is on purpose, a new baseline needs approving.",
-		"unpaired":       "A check was redefined under its old name. If that is on purpose, a new baseline needs approving.",
-	}
-	contradicted = cycle.Cause{Code: cycle.CauseContradicted, Text: "The judge contradicted an answer that a person had reviewed."}
-)
-
-// ReadExplain fills in a run's reading from digline's explain document.
+// ReadExplain adds to a run's reading what digline's explain document says.
 // Whatever it does not understand leaves the run unjudged.
 func ReadExplain(run *cycle.Run) {
-	if run.Reading == nil {
-		run.Reading = &cycle.Reading{Cost: runReport{Sentence: run.Spend}.cost()}
-	}
+	doc := decodeExplanation(run.Explain)
 	r := reader{Reading: run.Reading, causes: slices.Clone(run.UnjudgedCauses), tallies: map[string]int{}}
-	var doc explanation
-	err := json.Unmarshal(run.Explain, &doc)
-	switch cause := understood(doc.Version); {
-	case cause != nil && doc.Version != 0:
-		r.Unjudged = append(r.Unjudged, *cause)
-	case err != nil || cause != nil || doc.ExitCode == nil || doc.Facts == nil:
+
+	switch {
+	case doc.Version != 0 && !understood(doc.Version):
+		r.Unjudged = append(r.Unjudged, unknownVersion(doc.Version))
+	case doc.Version == 0 || doc.ExitCode == nil || doc.Facts == nil:
 		r.Fail(cycle.CauseNotUnderstood, "The run has no explain document that this operator understands.")
 	case run.ExitCode != nil && *run.ExitCode != *doc.ExitCode:
 		r.Fail(cycle.CauseNotUnderstood, "digline exited %d, but its document says %d.", *run.ExitCode, *doc.ExitCode)
@@ -105,167 +73,126 @@ func ReadExplain(run *cycle.Run) {
 // reader gathers one document into a reading.
 type reader struct {
 	*cycle.Reading
-	causes  []string
+	// causes are digline's codes for why the run is unjudged.
+	causes []string
+	// tallies has digline's counts of the cases, the suspended ones and the unjudged ones.
 	tallies map[string]int
-	unknown []string
 }
 
 func (r *reader) read(doc explanation) {
-	r.Compared = true
-	for _, f := range doc.Facts {
-		if !r.take(f) {
-			r.unknown = append(r.unknown, fmt.Sprintf("%.40q about %.40q", f.Kind, f.About))
-		}
-	}
-	if len(r.unknown) > 0 {
-		r.Fail(cycle.CauseNotUnderstood, "digline reported a fact that this operator does not understand: %s. Upgrade the operator.", r.unknown[0])
-	}
+	r.takeFacts(doc.Facts)
+
 	r.dropExpectedAbsences()
-	if len(r.Cases(cycle.Errored)) > 0 {
-		// A check that errored has no samples, which digline reports as a changed rule.
-		r.Changes = slices.DeleteFunc(r.Changes, func(c cycle.Change) bool {
-			return c.Kind == "rule" && strings.HasSuffix(c.Name, ".samples") && strings.HasSuffix(c.Detail, "none")
-		})
-	}
+	r.dropFalseChanges()
+	r.Compared = !r.narrowed()
+
 	r.explainUnjudged()
 	r.agreeWith(*doc.ExitCode)
 }
 
-// take reads one fact and reports whether it was understood.
-func (r *reader) take(f fact) bool {
-	switch {
-	case f.About == "check":
-		return r.takeCheck(f)
-	case f.About == "run":
-		return r.takeTally(f)
-	case f.About == "setting" && slices.Contains(settingKinds, f.Kind):
-		r.Changes = append(r.Changes, cycle.Change{Kind: f.Kind, Name: f.Name, Detail: f.change()})
-		return true
-	}
-	return false
-}
+func (r *reader) narrowed() bool { return len(r.Asked) > 0 }
 
-func (r *reader) takeCheck(f fact) bool {
-	switch f.Kind {
-	case "suspended":
-		r.Suspended = append(r.Suspended, f.Case)
-		return true
-	case "contradicted":
-		r.OtherRed = []cycle.Cause{contradicted}
-		return true
-	}
-	m := cycle.Move{
-		Check: cycle.Check{Case: f.Case, Assertion: f.Assertion, ID: f.AssertionID},
-		Kind:  moveKinds[f.Kind], Before: number(f.Before), After: number(f.After), Threshold: f.Threshold,
-	}
-	switch {
-	case m.Kind == "":
-		return false
-	case f.DenominatorMoved:
-		m.Kind = cycle.Incomparable
-	case m.Kind == cycle.New && f.After == nil:
-		m.Kind = cycle.Errored // a new check with no score did not get one
-	}
-	if f.Interval != nil {
-		m.Interval = &cycle.Interval{} // null leaves it with no samples
-		if json.Unmarshal(f.Interval, m.Interval) != nil {
-			return false
-		}
-	}
-	r.Moves = append(r.Moves, m)
-	return true
-}
-
-func (r *reader) takeTally(f fact) bool {
-	switch f.Kind {
-	case "cases", "suspended", "unjudged":
-		r.tallies[f.Kind] = f.Count
-	case "canary":
-		r.CanaryMoved = true
-	case "reviewed":
-		r.OtherRed = []cycle.Cause{contradicted}
-	case "calibration":
-		r.causes = append(r.causes, "scale_lost")
-	case "suite_config":
-		if f.State {
-			r.Changes = append(r.Changes, cycle.Change{Kind: "suite", Name: "checks or thresholds", Detail: "changed"})
-		}
-	case "comparability":
-		r.Changes = append(r.Changes, cycle.Change{Kind: "judge", Name: "configuration", Detail: "changed, so scores are less comparable"})
-	default:
-		return slices.Contains(idleTallies, f.Kind)
-	}
-	return true
+func (r *reader) has(kind cycle.MoveKind) bool {
+	return slices.ContainsFunc(r.Moves, func(move cycle.Move) bool { return move.Kind == kind })
 }
 
 // dropExpectedAbsences forgets the checks that digline calls missing because
 // their case is suspended or was not asked for.
 func (r *reader) dropExpectedAbsences() {
-	expected := map[string]bool{}
-	for _, id := range r.Asked {
-		expected[id] = true
-	}
-	for _, id := range r.Suspended {
-		expected[id] = false
-	}
-	r.Moves = slices.DeleteFunc(r.Moves, func(m cycle.Move) bool {
-		want, named := expected[m.Case]
-		return m.Kind == cycle.Missing && !want && (named || len(r.Asked) > 0)
+	asked := set(r.Asked)
+	suspended := set(r.Suspended)
+
+	r.Moves = slices.DeleteFunc(r.Moves, func(move cycle.Move) bool {
+		unasked := r.narrowed() && !asked[move.Case]
+
+		return move.Kind == cycle.Missing && (unasked || suspended[move.Case])
 	})
-	if len(r.Asked) > 0 {
-		r.Changes, r.Compared = nil, false // dropping the aggregates shows as a change of rules
+}
+
+// dropFalseChanges forgets what digline reports as a changed rule though nobody changed one.
+func (r *reader) dropFalseChanges() {
+	switch {
+	case r.narrowed():
+		// A narrowed run leaves out the aggregates, so its rules always differ.
+		r.Changes = nil
+	case len(r.Cases(cycle.Errored)) > 0:
+		r.Changes = slices.DeleteFunc(r.Changes, isLossOfSamples)
 	}
 }
 
+// isLossOfSamples reports whether a change only says that a check has no samples, as one that errored has none.
+func isLossOfSamples(c cycle.Change) bool {
+	return c.Kind == "rule" && strings.HasSuffix(c.Name, ".samples") && strings.HasSuffix(c.Detail, "none")
+}
+
+// Those of digline's unjudged_causes that its facts can show too.
+const (
+	someUnjudged  = "unjudged"
+	nothingJudged = "nothing_judged"
+	scaleLost     = "scale_lost"
+)
+
+// unjudgedCauses words digline's unjudged_causes.
+var unjudgedCauses = map[string]string{
+	someUnjudged:     "Some checks errored and could not be judged.",
+	scaleLost:        "A calibration case left its band, so the judge's scores cannot be trusted.",
+	nothingJudged:    "No case was judged: all of them errored or are suspended.",
+	"pinned_drifted": "A pinned file differs from the baseline's. " + ifOnPurpose,
+	"pinned_lost":    "A pinned file is gone or no longer pinned. " + ifOnPurpose,
+	"unpaired":       "A check was redefined under its old name. " + ifOnPurpose,
+}
+
+const ifOnPurpose = "If that is on purpose, a new baseline needs approving."
+
+// explainUnjudged adds a cause for each thing, other than an errored case, that kept the run from a verdict.
 func (r *reader) explainUnjudged() {
 	// Errored cases that the facts name are the stopping rule's to weigh.
 	errored := len(r.Cases(cycle.Errored))
-	r.causes = slices.DeleteFunc(r.causes, func(cause string) bool {
-		return errored > 0 && (cause == "unjudged" || cause == "nothing_judged" && len(r.Asked) > 0)
-	})
+	if errored > 0 {
+		r.causes = slices.DeleteFunc(r.causes, r.followsFromErrors)
+	}
+
 	if r.tallies["unjudged"] > errored {
-		r.causes = append(r.causes, "unjudged")
+		r.causes = append(r.causes, someUnjudged)
 	}
 	if cases, counted := r.tallies["cases"]; counted && cases == r.tallies["suspended"] {
-		r.causes = append(r.causes, "nothing_judged")
+		r.causes = append(r.causes, nothingJudged)
 	}
+
 	slices.Sort(r.causes)
-	for _, cause := range slices.Compact(r.causes) {
-		r.Fail(cycle.CauseCode(cause), "%s", cmp.Or(unjudgedCauses[cause], fmt.Sprintf("digline could not judge the run, and names the cause %.40q.", cause)))
+	for _, code := range slices.Compact(r.causes) {
+		unworded := fmt.Sprintf("digline could not judge the run, and names the cause %.40q.", code)
+		r.Fail(cycle.CauseCode(code), "%s", cmp.Or(unjudgedCauses[code], unworded))
 	}
+}
+
+// followsFromErrors reports whether a cause says no more than that cases
+// errored. In a narrowed run, one error may be all of the cases.
+func (r *reader) followsFromErrors(code string) bool {
+	return code == someUnjudged || code == nothingJudged && r.narrowed()
 }
 
 // agreeWith makes sure that the reading is no quieter than digline's exit code, and no louder than a 0.
 func (r *reader) agreeWith(exit int) {
-	has := func(kind cycle.MoveKind) bool {
-		return slices.ContainsFunc(r.Moves, func(m cycle.Move) bool { return m.Kind == kind })
-	}
-	red := has(cycle.Regressed) || r.CanaryMoved || len(r.OtherRed) > 0
+	red := r.has(cycle.Regressed) || r.CanaryMoved || len(r.OtherRed) > 0
+	unjudged := len(r.Unjudged) > 0 || r.has(cycle.Errored)
+
 	switch {
-	case exit == 0 && has(cycle.Regressed):
+	case exit == exitGreen && r.has(cycle.Regressed):
 		r.Fail(cycle.CauseNotUnderstood, "digline exited 0 and yet reported a regression.")
-	case exit == 1 && !red:
-		r.OtherRed = append(r.OtherRed, cycle.Cause{Code: cycle.CauseUnexplainedRed, Text: "digline called the run red, and no fact says why."})
-	case exit == 2 && len(r.Unjudged) == 0 && !has(cycle.Errored), exit < 0, exit > 2:
+	case exit == exitRed && !red:
+		r.OtherRed = append(r.OtherRed,
+			cycle.NewCause(cycle.CauseUnexplainedRed, "digline called the run red, and no fact says why."))
+	case exit == exitUnjudged && !unjudged, exit < exitGreen, exit > exitUnjudged:
 		r.Fail(cycle.CauseUnjudged, "digline exited %d, which is no verdict, and no fact says why.", exit)
 	}
 }
 
-func (f fact) change() string {
-	switch {
-	case f.Withheld:
-		return f.Outcome + " (values withheld)"
-	case f.Added+f.Removed > 0:
-		return fmt.Sprintf("%s (+%d −%d lines)", f.Outcome, f.Added, f.Removed)
-	case f.Before == nil && f.After == nil:
-		return f.Outcome
+func set(ids []string) map[string]bool {
+	members := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		members[id] = true
 	}
-	return fmt.Sprintf("%v → %v", cmp.Or(f.Before, "none"), cmp.Or(f.After, "none"))
-}
 
-func number(v any) *float64 {
-	if n, ok := v.(float64); ok {
-		return &n
-	}
-	return nil
+	return members
 }

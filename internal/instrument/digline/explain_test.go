@@ -7,13 +7,15 @@ import (
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/triage"
 )
 
-func check(kind, more string) string {
-	return fmt.Sprintf(`{"about":"check","kind":%q,"case_id":"a","assertion":"r","assertion_id":"1","before":0.9,"after":0.4%s}`, kind, more)
+// check returns a fact about a check. Each of more is one more member of its object.
+func check(kind string, more ...string) string {
+	members := append([]string{`"case_id":"a","assertion":"r","assertion_id":"1","before":0.9,"after":0.4`}, more...)
+
+	return fmt.Sprintf(`{"about":"check","kind":%q,%s}`, kind, strings.Join(members, ","))
 }
 
 func tally(kind string, count int) string {
@@ -24,77 +26,164 @@ func explain(version, exit int, facts ...string) string {
 	return fmt.Sprintf(`{"output_version":%d,"exit_code":%d,"facts":[%s]}`, version, exit, strings.Join(facts, ","))
 }
 
-func TestReadExplain(t *testing.T) {
+// cycleOf returns a cycle of one run, read from the given document and unjudged causes.
+func cycleOf(document string, causes ...string) *cycle.Cycle {
+	run := cycle.Run{Explain: []byte(document), UnjudgedCauses: causes, Reading: &cycle.Reading{}}
+	ReadExplain(&run)
+
+	return &cycle.Cycle{Rule: cycle.Rule{StructuralCases: 2}, Runs: []cycle.Run{run}}
+}
+
+func textOf(causes []cycle.Cause) string {
+	var text strings.Builder
+	for _, cause := range causes {
+		text.WriteString(cause.Text + "\n")
+	}
+
+	return text.String()
+}
+
+func TestDocumentsThatGiveAVerdict(t *testing.T) {
+	t.Parallel()
+
+	const newModel = `{"about":"setting","kind":"target","name":"model","outcome":"changed","before":"a","after":true}`
+
 	for _, tt := range []struct {
-		document string
-		causes   []string
-		verdict  cycle.Verdict
-		says     string
+		name, document string
+		verdict        cycle.Verdict
+		says           string
 	}{
-		{explain(3, 0, check("unchanged", ""), tally("shape", 0)), nil, cycle.Clean, ""},
-		{explain(6, 0, check("new", ""), tally("rubrics", 1), tally("uncertain", 2)), nil, cycle.Clean, ""},
-		{explain(4, 0, check("regressed", `,"denominator_moved":true`)), nil, cycle.Clean, ""},
-		{explain(3, 0, check("missing", ""), check("suspended", ""), tally("cases", 2), tally("suspended", 1)), nil, cycle.Clean, ""},
-		{explain(5, 1, check("regressed", ""), `{"about":"setting","kind":"target","name":"model","outcome":"changed","before":"a","after":true}`), nil, cycle.Drift, ""},
-		{explain(5, 1, check("improved", ""), tally("canary", 0)), nil, cycle.Structural, "canary"},
-		{explain(5, 1, tally("reviewed", 1)), nil, cycle.Structural, "contradicted"},
-		{explain(5, 1), nil, cycle.Structural, "no fact says why"},
-		{explain(2, 0), nil, cycle.SystemError, "output_version is 2"},
-		{explain(7, 0), nil, cycle.SystemError, "output_version is 7"},
-		{explain(6, 0, tally("haunted", 1)), nil, cycle.SystemError, `"haunted"`},
-		{explain(6, 0, check("melted", "")), nil, cycle.SystemError, `"melted"`},
-		{explain(3, 0, check("missing", "")), nil, cycle.SystemError, "needs approving"},
-		{explain(3, 0, check("errored", "")), nil, cycle.SystemError, "errored"},
-		{explain(3, 0, check("regressed", "")), nil, cycle.SystemError, "exited 0"},
-		{explain(3, 0, tally("cases", 3), tally("suspended", 3)), nil, cycle.SystemError, "No case was judged"},
-		{explain(3, 1, check("regressed", ""), tally("unjudged", 1)), nil, cycle.SystemError, "errored"},
-		{explain(3, 1, check("regressed", "")), []string{"pinned_drifted"}, cycle.SystemError, "needs approving"},
-		{explain(3, 2, tally("calibration", 1)), nil, cycle.SystemError, "calibration"},
-		{explain(3, 2), []string{"moonphase"}, cycle.SystemError, "moonphase"},
-		{explain(3, 2), nil, cycle.SystemError, "no fact says why"},
-		{`{"output_version":5,"reading":"run","exit_code":0,"facts":[]}`, nil, cycle.SystemError, "no baseline"},
-		{`{"output_version":3,"exit_code":0}`, nil, cycle.SystemError, "no explain document"},
-		{`null`, nil, cycle.SystemError, "no explain document"},
+		{
+			name:     "a move within tolerance",
+			document: explain(3, 0, check("unchanged"), tally("shape", 0)),
+			verdict:  cycle.Clean,
+		},
+		{
+			name:     "a new check",
+			document: explain(6, 0, check("new"), tally("rubrics", 1), tally("uncertain", 2)),
+			verdict:  cycle.Clean,
+		},
+		{
+			name:     "a fall over other cases",
+			document: explain(4, 0, check("regressed", `"denominator_moved":true`)),
+			verdict:  cycle.Clean,
+		},
+		{
+			name:     "a suspended case",
+			document: explain(3, 0, check("missing"), check("suspended"), tally("cases", 2), tally("suspended", 1)),
+			verdict:  cycle.Clean,
+		},
+		{
+			name:     "a regression beside a new model",
+			document: explain(5, 1, check("regressed"), newModel),
+			verdict:  cycle.Drift,
+		},
+		{
+			name:     "a canary that rose",
+			document: explain(5, 1, check("improved"), tally("canary", 0)),
+			verdict:  cycle.Structural,
+			says:     "canary",
+		},
+		{
+			name:     "a contradicted review",
+			document: explain(5, 1, tally("reviewed", 1)),
+			verdict:  cycle.Structural,
+			says:     "contradicted",
+		},
+		{
+			name:     "red for no reason",
+			document: explain(5, 1),
+			verdict:  cycle.Structural,
+			says:     "no fact says why",
+		},
 	} {
-		run := cycle.Run{Explain: []byte(tt.document), UnjudgedCauses: tt.causes}
-		ReadExplain(&run)
-		class := triage.Derive(&cycle.Cycle{Rule: cycle.Rule{StructuralCases: 2}, Runs: []cycle.Run{run}})
-		testbed.Equal(t, tt.document, class.Verdict, tt.verdict)
-		testbed.Contains(t, fmt.Sprint(class.Causes), tt.says)
+		class := triage.Derive(cycleOf(tt.document))
+
+		testbed.Equal(t, tt.name, class.Verdict, tt.verdict)
+		testbed.Contains(t, textOf(class.Causes), tt.says)
+	}
+}
+
+func TestDocumentsThatAreASystemError(t *testing.T) {
+	t.Parallel()
+
+	for _, tt := range []struct {
+		name, document string
+		causes         []string
+		says           string
+	}{
+		{name: "too old", document: explain(2, 0), says: "output_version is 2"},
+		{name: "too new", document: explain(7, 0), says: "output_version is 7"},
+		{name: "too new to decode", document: `{"facts":1,"output_version":7}`, says: "output_version is 7"},
+		{name: "an unknown tally", document: explain(6, 0, tally("haunted", 1)), says: `"haunted"`},
+		{name: "an unknown move", document: explain(6, 0, check("melted")), says: `"melted"`},
+		{name: "a missing check", document: explain(3, 0, check("missing")), says: "needs approving"},
+		{name: "an errored check", document: explain(3, 0, check("errored")), says: "errored"},
+		{name: "a regression called green", document: explain(3, 0, check("regressed")), says: "exited 0"},
+		{name: "a lost scale", document: explain(3, 2, tally("calibration", 1)), says: "calibration"},
+		{name: "an unknown cause", document: explain(3, 2), causes: []string{"moonphase"}, says: "moonphase"},
+		{name: "unjudged for no reason", document: explain(3, 2), says: "no fact says why"},
+		{name: "no facts", document: `{"output_version":3,"exit_code":0}`, says: "no explain document"},
+		{name: "no document", document: `null`, says: "no explain document"},
+		{
+			name:     "every case suspended",
+			document: explain(3, 0, tally("cases", 3), tally("suspended", 3)),
+			says:     "No case was judged",
+		},
+		{
+			name:     "an error that no fact names",
+			document: explain(3, 1, check("regressed"), tally("unjudged", 1)),
+			says:     "errored",
+		},
+		{
+			name:     "a pinned file that moved",
+			document: explain(3, 1, check("regressed")),
+			causes:   []string{"pinned_drifted"},
+			says:     "needs approving",
+		},
+		{
+			name:     "a run read by itself",
+			document: `{"output_version":5,"reading":"run","exit_code":0,"facts":[]}`,
+			says:     "no baseline",
+		},
+	} {
+		class := triage.Derive(cycleOf(tt.document, tt.causes...))
+
+		testbed.Equal(t, tt.name, class.Verdict, cycle.SystemError)
+		testbed.Contains(t, textOf(class.Causes), tt.says)
 	}
 }
 
 func TestAnExitCodeThatDisagreesIsNoVerdict(t *testing.T) {
-	run := cycle.Run{Explain: []byte(explain(3, 0)), ExitCode: new(1)}
+	t.Parallel()
+
+	run := cycle.Run{Explain: []byte(explain(3, 0)), ExitCode: new(1), Reading: &cycle.Reading{}}
 	ReadExplain(&run)
-	testbed.Contains(t, fmt.Sprint(run.Reading.Unjudged), "exited 1, but its document says 0")
+
+	testbed.Contains(t, textOf(run.Reading.Unjudged), "exited 1, but its document says 0")
 }
 
 func TestAMissingIntervalIsNotANullOne(t *testing.T) {
-	for interval, want := range map[string]string{
-		``: "not reported", `,"before_interval":null`: "not sampled", `,"before_interval":{"min":0.8,"max":0.95,"samples":3}`: "0.8 to 0.95 (3 samples)",
-	} {
-		c := &cycle.Cycle{Rule: cycle.Rule{StructuralCases: 2}, Runs: []cycle.Run{{Explain: []byte(explain(3, 1, check("regressed", interval)))}}}
-		ReadExplain(&c.Runs[0])
-		class := triage.Classify(c)
-		decision := alert.Undecided(class)
-		testbed.Contains(t, alert.New(c, decision, cycle.NewEntry(c, class, decision)).Evidence(), want)
-	}
-}
+	t.Parallel()
 
-func FuzzCycle(f *testing.F) {
-	f.Add([]byte(testbed.Read(f, testbed.Path("testdata", "reference", "cycle.json"))))
-	f.Add([]byte(`{"cycle_format":5,"verdict":"clean","cadence":["a"],"runs":[{"reading":{"moves":[{"case":"a","kind":"regressed"}],"asked":["b"]}},{}]}`))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		c, err := ParseCycle(data)
-		if err != nil {
-			return
-		}
+	for _, tt := range []struct{ fact, says string }{
+		{
+			fact: check("regressed"),
+			says: "not reported",
+		},
+		{
+			fact: check("regressed", `"before_interval":null`),
+			says: "not sampled",
+		},
+		{
+			fact: check("regressed", `"before_interval":{"min":0.8,"max":0.95,"samples":3}`),
+			says: "0.8 to 0.95 (3 samples)",
+		},
+	} {
+		c := cycleOf(explain(3, 1, tt.fact))
 		class := triage.Classify(c)
 		decision := alert.Undecided(class)
-		if c.Verdict.Escalates() && !decision.Escalate {
-			t.Fatalf("a recorded %s wakes nobody", c.Verdict)
-		}
-		testbed.Contains(t, alert.New(c, decision, cycle.NewEntry(c, class, decision)).Markdown(markdown.IssueLimit), "\n## 1. The fact\n", "\n## 2. The dossier\n", "\n## 3. The judgment\n")
-	})
+
+		testbed.Contains(t, alert.New(c, decision, cycle.NewEntry(c, class, decision)).Evidence(), tt.says)
+	}
 }

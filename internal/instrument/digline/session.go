@@ -3,21 +3,20 @@ package digline
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"io"
 	"os/exec"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/operator/operator/internal/child"
-	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/jsonio"
 )
 
 //go:embed session.py
 var sessionScript string
-
-//go:embed surface.py
-var surfaceScript string
 
 const (
 	// maxOutput bounds all that digline says of one run.
@@ -31,98 +30,150 @@ type session struct {
 	cmd      *exec.Cmd
 	stop     context.CancelFunc
 	requests io.WriteCloser
-	replies  *json.Decoder
+	replies  *jsontext.Decoder
 	hello    hello
 }
 
+// hello is what the process says before it is asked anything.
 type hello struct {
 	Version       string `json:"version"`
 	OutputVersion int    `json:"output_version"`
 }
 
+// request is a call of one method of session.py's Session, with its arguments.
 type request struct {
 	Do      string   `json:"do"`
 	Argv    []string `json:"argv,omitempty"`
 	Cases   []string `json:"cases,omitempty"`
 	Scratch string   `json:"scratch,omitempty"`
+	Key     string   `json:"key,omitempty"`
 }
 
-// reply holds the answer to any request.
-type reply struct {
-	// Error is the type of an exception. Its message goes only to the log.
-	Error  string `json:"error"`
+// reply is what the method returned or raised.
+type reply[T any] struct {
+	Result T         `json:"result"`
+	Raised exception `json:"error"`
+}
+
+// output is how one of digline's commands ended.
+type output struct {
 	Exit   int    `json:"exit"`
 	Stdout string `json:"stdout"`
-
-	Tenant     string        `json:"tenant"`
-	Cases      int           `json:"cases"`
-	Samples    int           `json:"samples"`
-	Canaries   int           `json:"canaries"`
-	CaseIDs    []string      `json:"case_ids"`
-	Assertions []cycle.Check `json:"assertions"`
-	Aggregates []cycle.Check `json:"aggregates"`
-	Baseline   struct {
-		Key     string `json:"key"`
-		Error   string `json:"error"`
-		Dropped int    `json:"dropped"`
-	} `json:"baseline"`
 }
 
+// exception is the type of a Python exception. Its message may quote a case, so that goes only to the log.
+type exception string
+
+func (e exception) Error() string { return string(e) }
+
 var errEnded = errors.New("the process ended, or was not understood")
+
+// describe names what went wrong with a request, in words that hold no payload.
+func describe(err error) string {
+	if raised, ok := errors.AsType[exception](err); ok {
+		return string(raised)
+	}
+
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "it timed out"
+	}
+
+	return "Python stopped"
+}
 
 // start starts a session, which outlives ctx until it is closed.
 func start(ctx context.Context, runner *child.Runner, dir string, argv []string) (*session, error) {
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	s := &session{cmd: runner.Command(life, dir, argv...), stop: stop}
-	stdout, outErr := s.cmd.StdoutPipe()
-	stdin, inErr := s.cmd.StdinPipe()
-	if err := errors.Join(outErr, inErr, s.cmd.Start()); err != nil {
+	cmd := runner.Command(life, dir, argv...)
+
+	stdout, stdoutErr := cmd.StdoutPipe()
+	stdin, stdinErr := cmd.StdinPipe()
+	if err := errors.Join(stdoutErr, stdinErr, cmd.Start()); err != nil {
 		stop()
+
 		return nil, err
 	}
-	s.requests, s.replies = stdin, json.NewDecoder(io.LimitReader(stdout, maxOutput))
+
+	s := &session{
+		cmd:      cmd,
+		stop:     stop,
+		requests: stdin,
+		replies:  jsontext.NewDecoder(io.LimitReader(stdout, maxOutput), jsonio.Lenient),
+	}
 	if err := s.receive(ctx, &s.hello); err != nil {
 		s.close()
+
 		return nil, err
 	}
+
 	return s, nil
 }
 
-func (s *session) ask(ctx context.Context, req request) (reply, error) {
-	if json.NewEncoder(s.requests).Encode(req) != nil {
-		return reply{}, errEnded
+// command runs one of digline's own commands on the suite.
+func (s *session) command(ctx context.Context, argv ...string) (output, error) {
+	return ask[output](ctx, s, request{Do: "command", Argv: argv})
+}
+
+// ask makes one request and returns its result. If Python raised, the error is an [exception].
+func ask[T any](ctx context.Context, s *session, req request) (T, error) {
+	var nothing T
+	if err := s.send(req); err != nil {
+		return nothing, errEnded
 	}
-	var r reply
-	if err := s.receive(ctx, &r); err != nil {
-		return reply{}, err
+
+	var answer reply[T]
+	if err := s.receive(ctx, &answer); err != nil {
+		return nothing, err
 	}
-	return r, nil
+	if answer.Raised != "" {
+		return nothing, answer.Raised
+	}
+
+	return answer.Result, nil
+}
+
+func (s *session) send(req request) error {
+	line, err := jsonio.Marshal(req)
+	if err != nil {
+		return err
+	}
+
+	_, err = s.requests.Write(append(line, '\n'))
+
+	return err
 }
 
 // receive reads one reply. When ctx ends first it stops the process, and v must not be read.
 func (s *session) receive(ctx context.Context, v any) error {
 	done := make(chan error, 1)
-	go func() { done <- s.replies.Decode(v) }()
+	go func() { done <- json.UnmarshalDecode(s.replies, v, jsonio.Lenient) }()
+
 	select {
 	case <-ctx.Done():
 		s.stop()
+
 		return ctx.Err()
 	case err := <-done:
 		if err != nil {
 			return errEnded
 		}
+
 		return nil
 	}
 }
 
 // close ends the session and returns its exit code, if it had one.
 func (s *session) close() *int {
-	s.requests.Close()
-	defer time.AfterFunc(lingering, s.stop).Stop()
 	defer s.stop()
-	code, err := child.Wait(s.cmd)
+
+	s.requests.Close()
+	deadline := time.AfterFunc(lingering, s.stop)
+	defer deadline.Stop()
+
+	exitCode, err := child.Wait(s.cmd)
 	if err != nil {
 		return nil
 	}
-	return &code
+
+	return &exitCode
 }

@@ -3,6 +3,12 @@
 The suite is loaded once and its plan is reported. Then each request is one of
 digline's own commands, run in this process: no interpreter starts twice, and
 none of the suite's code runs between the check of the walls and the comparison.
+
+A request is a line such as {"do": "observe", "key": "..."}, which names a method
+of Session and its arguments. The reply is {"result": ...} or {"error": "KeyError"}.
+
+Most of digline is imported where it is used. A release that lacks some of it can
+then still say which release it is, and be refused for that.
 """
 
 import dataclasses
@@ -11,8 +17,9 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from digline import __version__
 from digline.cli import OUTPUT_VERSION, main
@@ -25,23 +32,31 @@ class Session:
         from digline.host import load_suite
         from digline.store import FileResultStore
 
-        self.spec, self.root = spec, Path(root)
-        self.suite, self.loaded = load_suite(spec, root=self.root)
-        self.store = FileResultStore(self.root)
+        self.spec = spec
+        self.suite, self.loaded = load_suite(spec, root=Path(root))
+
+        # Runs are kept under root. A narrowed run moves it, and leaves the approved store as it is.
+        self.root = Path(root)
+        self.approved_store = FileResultStore(self.root)
+
+        # digline's commands get the suite that is loaded, so that its module runs only once.
         main.__globals__["load_suite"] = lambda *_, **__: (self.suite, self.loaded)
 
     def plan(self) -> Json:
         from digline.run import planned_calls
 
-        suite, calls = self.suite, planned_calls(self.suite)
+        suite = self.suite
+        calls = planned_calls(suite)
+        canaries = [case for case in suite.cases if case.canary and case.suspended is None]
+
         return {
             "tenant": suite.tenant,
             "cases": calls.cases,
             "samples": calls.samples,
-            "canaries": sum(c.canary and c.suspended is None for c in suite.cases),
-            "case_ids": [c.id for c in suite.cases],
-            "assertions": [name(a) for a in suite.assertions],
-            "aggregates": [name(a) for a in suite.run_assertions],
+            "canaries": len(canaries),
+            "case_ids": [case.id for case in suite.cases],
+            "assertions": [name(assertion) for assertion in suite.assertions],
+            "aggregates": [name(assertion) for assertion in suite.run_assertions],
             "baseline": self.baseline(),
         }
 
@@ -49,65 +64,124 @@ class Session:
         from digline.core import key_of
 
         try:
-            run = self.store.read_baseline(self.suite.tenant, self.suite.name)
+            run = self.approved_store.read_baseline(self.suite.tenant, self.suite.name)
         except Exception as error:
             return {"error": report(error)}
+
         if not run:
             return {"key": ""}
-        cases, checks = {c.id for c in self.suite.cases}, {a.identity for a in self.suite.assertions}
-        dropped = sum(
-            r.case_id not in cases or v.assertion_id not in checks for r in run.results for v in r.verdicts
+
+        return {
+            "key": key_of(run.created_at, run.config_hash),
+            "dropped": self.count_dropped(run),
+            "observed": observed(run),
+        }
+
+    def count_dropped(self, baseline: Any) -> int:
+        """Count the baseline's checks whose case or assertion the suite no longer has."""
+        cases = {case.id for case in self.suite.cases}
+        assertions = {assertion.identity for assertion in self.suite.assertions}
+
+        return sum(
+            result.case_id not in cases or verdict.assertion_id not in assertions
+            for result in baseline.results
+            for verdict in result.verdicts
         )
-        return {"key": key_of(run.created_at, run.config_hash), "dropped": dropped}
 
     def command(self, argv: list[str]) -> Json:
+        """Run one of digline's commands, and capture whatever is written to stdout meanwhile."""
         with tempfile.TemporaryFile() as out:
             sys.stdout.flush()
             os.dup2(out.fileno(), 1)
+
             try:
                 code = main([*argv, "--suite", self.spec, "--root", str(self.root), "--json"])
             finally:
                 sys.stdout.flush()
                 os.dup2(2, 1)
+
             out.seek(0)
             return {"exit": code, "stdout": out.read().decode(errors="replace")}
 
     def narrow(self, cases: list[str], scratch: str) -> Json:
         """Run some cases into a scratch store, where nobody can take the run for a whole one."""
-        from digline.host import load_target, read_artifacts, read_pinned, utc_now_iso
         from digline.report import errored_verdicts
-        from digline.run import execute, planned_calls
+        from digline.run import planned_calls
         from digline.store import FileResultStore
         from digline.wire import run_json
 
         asked = set(cases)
-        kept = [c for c in self.suite.cases if c.id in asked]
-        suite = self.suite = dataclasses.replace(self.suite, cases=kept, run_assertions=())
-        target = load_target(None, self.loaded, self.spec)
-        base = Path(self.spec).resolve().parent
-        artifacts = read_artifacts(suite, target, base, root=self.root)
-        pinned = read_pinned(suite, base, root=self.root, artifacts=artifacts)
-        run = execute(suite, target, created_at=utc_now_iso(), artifacts=artifacts, pinned=pinned)
+        kept = [case for case in self.suite.cases if case.id in asked]
+        self.suite = dataclasses.replace(self.suite, cases=kept, run_assertions=())
+        run = self.execute()
+
         self.root = Path(scratch)
         ref = FileResultStore(self.root).write_run(run)
-        document = run_json(
-            ref, planned_calls(suite), usage=run.usage, errored_checks=len(errored_verdicts(run))
-        )
+
+        errored = len(errored_verdicts(run))
+        document = run_json(ref, planned_calls(self.suite), usage=run.usage, errored_checks=errored)
         return {"exit": 0, "stdout": json.dumps(document)}
 
-    def borrow_baseline(self) -> Json:
+    def execute(self) -> Any:
+        """Run the suite as the run command does, and store nothing."""
+        from digline.host import load_target, read_artifacts, read_pinned, utc_now_iso
+        from digline.run import execute
+
+        target = load_target(None, self.loaded, self.spec)
+        base = Path(self.spec).resolve().parent
+        artifacts = read_artifacts(self.suite, target, base, root=self.root)
+        pinned = read_pinned(self.suite, base, root=self.root, artifacts=artifacts)
+
+        return execute(self.suite, target, created_at=utc_now_iso(), artifacts=artifacts, pinned=pinned)
+
+    def observe(self, key: str) -> Json:
+        """Report the verdicts of the run that was just stored, whole or narrowed."""
+        from digline.store import FileResultStore, RunRef
+
+        ref = RunRef(tenant=self.suite.tenant, suite=self.suite.name, key=key)
+        return observed(FileResultStore(self.root).read_run(ref))
+
+    def borrow_baseline(self) -> None:
         """Give the scratch store a copy of the approved baseline to compare with."""
         from digline.store import FileResultStore
 
-        names = self.suite.tenant, self.suite.name
-        copy = FileResultStore(self.root).baseline_path(*names)
+        approved = self.approved_store.baseline_path(self.suite.tenant, self.suite.name)
+        copy = FileResultStore(self.root).baseline_path(self.suite.tenant, self.suite.name)
+
         copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(self.store.baseline_path(*names), copy)
-        return {"exit": 0}
+        shutil.copyfile(approved, copy)
 
 
-def name(check: Any) -> Json:
-    return {"assertion": check.name, "assertion_id": check.identity}
+def name(assertion: Any) -> Json:
+    return {"assertion": assertion.name, "assertion_id": assertion.identity}
+
+
+def observed(run: Any) -> Json:
+    """List a run's verdicts as names and numbers. Their reasons and metadata are payload, and stay here."""
+    places: dict[tuple[str, str, float], int] = {}
+    rows = []
+
+    for case, verdict in verdicts(run):
+        assertion = (verdict.name, verdict.assertion_id, verdict.threshold)
+        place = places.setdefault(assertion, len(places))
+
+        row = {"case": case, "assertion": place, "status": verdict.status, "score": verdict.score.score}
+        if verdict.score.samples:
+            row["samples"] = verdict.score.samples
+        rows.append(row)
+
+    assertions = [dict(zip(("name", "id", "threshold"), assertion, strict=True)) for assertion in places]
+    return {"assertions": assertions, "verdicts": rows}
+
+
+def verdicts(run: Any) -> Iterator[tuple[str, Any]]:
+    """Yield each verdict with its case's id, which is empty for an aggregate."""
+    for result in run.results:
+        for verdict in result.verdicts:
+            yield result.case_id, verdict
+
+    for verdict in run.aggregate:
+        yield "", verdict
 
 
 def report(error: BaseException) -> str:
@@ -116,24 +190,39 @@ def report(error: BaseException) -> str:
     return type(error.__cause__ or error).__name__
 
 
-def serve(spec: str, root: str) -> None:
-    # The suite keeps the standard streams, but they lead away from the operator.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
+def take_streams() -> tuple[IO[bytes], IO[str]]:
+    """Keep stdin and stdout for the operator. The suite reads nothing, and prints to the log."""
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "w", buffering=1)
+
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+
+    return requests, replies
+
+
+def serve(spec: str, root: str) -> None:
+    requests, replies = take_streams()
     sys.dont_write_bytecode = True
 
-    print(json.dumps({"version": __version__, "output_version": OUTPUT_VERSION}), file=replies)
+    def send(reply: Json) -> None:
+        print(json.dumps(reply, separators=(",", ":")), file=replies)
+
+    send({"version": __version__, "output_version": OUTPUT_VERSION})
+
     session = None
     for line in requests:
         request = json.loads(line)
+
         try:
             session = session or Session(spec, root)
-            reply = getattr(session, request.pop("do"))(**request)
+            method = getattr(session, request.pop("do"))
+            reply = {"result": method(**request)}
         except (Exception, SystemExit) as error:
             reply = {"error": report(error)}
-        print(json.dumps(reply), file=replies)
+
+        send(reply)
 
 
 if __name__ == "__main__":

@@ -11,4 +11,5 @@ if __name__ == "__main__":
 
     release = tuple(int(part) for part in version("digline-mcp").split(".")[:2])
     names = ["--names", "clear"] if release >= (0, 7) else []
+
     raise SystemExit(main(["--root", sys.argv[1], *names]))

@@ -1,0 +1,102 @@
+package command
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/operator/operator/internal/child"
+	"github.com/operator/operator/internal/config"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/test/testbed"
+)
+
+// suiteWriting returns a suite whose command writes the given results, whatever it is asked for.
+func suiteWriting(t *testing.T, format, results string) *Suite {
+	t.Helper()
+
+	dir := t.TempDir()
+	testbed.Write(t, filepath.Join(dir, "results"), results)
+
+	return &Suite{
+		Instrument: config.Instrument{
+			Command:      []string{"cp", "results", "{results}"},
+			Format:       format,
+			Baseline:     "baseline.jsonl",
+			CallsPerCase: 2,
+		},
+		Dir:    dir,
+		Runner: child.NewRunner(os.Environ(), nil, io.Discard),
+	}
+}
+
+const twoCases = `{"case":"b","check":"r","pass":false}
+{"case":"a","check":"r","pass":true,"score":0.9}`
+
+func TestThePlanHasTheWholeBaseline(t *testing.T) {
+	t.Parallel()
+
+	suite := suiteWriting(t, "scores", "")
+	suite.Tolerance = 0.05
+	suite.Canaries = []string{"a"}
+	testbed.Write(t, filepath.Join(suite.Dir, suite.Baseline), twoCases)
+
+	plan, err := suite.Plan(t.Context())
+	testbed.Must(t, err)
+
+	testbed.Equal(t, "size", plan.Size, cycle.Size{Cases: 2, CallsPerCase: 2})
+	testbed.Same(t, "checks", slices.Collect(plan.Checks), []cycle.Check{
+		{Case: "a", Assertion: "r"},
+		{Case: "b", Assertion: "r"},
+	})
+	testbed.Same(t, "baseline", plan.Baseline, cycle.Baseline{
+		Key:          "4603af674097e6ee",
+		Observations: []cycle.Observation{answered("a", "r", true, new(0.9)), answered("b", "r", false, nil)},
+		Tolerance:    0.05,
+		Canaries:     []string{"a"},
+	})
+}
+
+func TestAMeasurementHasTheGreensToo(t *testing.T) {
+	t.Parallel()
+
+	got := suiteWriting(t, "scores", twoCases).Measure(t.Context(), 1, nil)
+
+	testbed.Same(t, "measurement", got, cycle.Measurement{
+		Seed:         1,
+		ExitCode:     new(0),
+		Cost:         cycle.Cost{Calls: 4},
+		Observations: []cycle.Observation{answered("b", "r", false, nil), answered("a", "r", true, new(0.9))},
+	})
+}
+
+func TestARunWithNoUsableResultsFails(t *testing.T) {
+	t.Parallel()
+
+	got := suiteWriting(t, "scores", "").Measure(t.Context(), 0, nil)
+	if got.Failure == nil {
+		t.Fatal("an empty file can be judged")
+	}
+
+	testbed.Equal(t, "code", got.Failure.Code, cycle.CauseResults)
+	testbed.Same(t, "cost", got.Cost, cycle.Cost{Assumed: true})
+}
+
+func TestANarrowedRunMayBringOnlyParentsAndSubtests(t *testing.T) {
+	t.Parallel()
+
+	suite := suiteWriting(t, "junit", `<testsuite name="p">
+		<testcase name="TestA"/><testcase name="TestA/x"/><testcase name="TestA/x/y"/><testcase name="TestB"/>
+	</testsuite>`)
+
+	within := suite.Measure(t.Context(), 1, []string{"p::TestA/x", "p::TestB"})
+	testbed.Equal(t, "failure", within.Failure, nil)
+
+	beyond := suite.Measure(t.Context(), 1, []string{"p::TestA/x"})
+	if beyond.Failure == nil {
+		t.Fatal("a case that was not asked for went unnoticed")
+	}
+	testbed.Contains(t, beyond.Failure.Text, "asked for 1 of the cases, it ran 4 and overspent by 2 calls")
+}

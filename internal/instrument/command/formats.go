@@ -1,0 +1,78 @@
+package command
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// maxBytes is the size of the largest results file or baseline.
+	maxBytes   = 512 << 20
+	bufferSize = 64 << 10
+)
+
+// baselineFormat is the format of every baseline, whatever the command writes.
+const baselineFormat = "scores"
+
+// format is one way to write results down.
+type format struct {
+	// read adds each of a file's results to the collector. Its errors never quote the file.
+	read func(io.Reader, *collector) error
+	// extension is what the format's tools expect a file's name to end in.
+	extension string
+}
+
+// formats has each format by its name in the config.
+var formats = map[string]format{
+	"scores":    {read: readScores, extension: ".jsonl"},
+	"promptfoo": {read: readPromptfoo, extension: ".json"},
+	"junit":     {read: readJUnit, extension: ".xml"},
+}
+
+// lineError is a fault at a known line.
+type lineError struct {
+	line int
+	error
+}
+
+// load reads the file at path. Its errors call the file name.
+func load(path, name, format string) (*Results, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return nil, fmt.Errorf("%s is not a plain file within the limit of %d MiB", name, maxBytes>>20)
+	}
+
+	return parse(file, name, format)
+}
+
+// parse reads results in UTF-8 or, after a byte order mark, in UTF-16.
+func parse(file io.Reader, name, format string) (*Results, error) {
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	c := newCollector()
+
+	err := formats[format].read(bufio.NewReaderSize(text, bufferSize), c)
+	if at, ok := errors.AsType[lineError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w", name, at.line, at.error)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+
+	if len(c.observations) == 0 {
+		return nil, fmt.Errorf("%s has no results, or only skipped ones", name)
+	}
+
+	return c.Results, nil
+}

@@ -1,0 +1,106 @@
+package digline
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/jsonio"
+)
+
+// The exit codes of digline's commands.
+const (
+	exitGreen    = 0
+	exitRed      = 1
+	exitUnjudged = 2
+	exitRefused  = 64
+)
+
+// Measure makes one run, of the given cases or of all.
+func (s *Suite) Measure(ctx context.Context, seed int, cases []string) cycle.Measurement {
+	m := cycle.Measurement{Seed: seed, Asked: cases, Cost: cycle.Cost{Assumed: true}}
+
+	out, err := s.run(ctx, seed, cases)
+	if err != nil {
+		m.ExitCode = s.endUnlessRaised(err)
+		m.Failure = unfinished(err)
+
+		return m
+	}
+	m.ExitCode = &out.Exit
+
+	report, failure := readReport(out)
+	if failure != nil {
+		m.Failure = failure
+
+		return m
+	}
+	m.Key = report.Key
+	m.Spend = report.Sentence
+	m.Cost = report.cost()
+
+	verdicts, err := ask[observed](ctx, s.session, request{Do: "observe", Key: report.Key})
+	if err != nil {
+		m.Failure = unfinished(err)
+
+		return m
+	}
+	m.Observations = verdicts.observations()
+
+	return m
+}
+
+// run has digline run the suite. A narrowed run goes into a scratch store.
+func (s *Suite) run(ctx context.Context, seed int, cases []string) (output, error) {
+	if err := s.open(ctx, seed); err != nil {
+		return output{}, err
+	}
+
+	if len(cases) == 0 {
+		return s.session.command(ctx, "run")
+	}
+
+	scratch, err := os.MkdirTemp("", "operator-narrowed-")
+	if err != nil {
+		return output{}, err
+	}
+	s.scratch = scratch
+
+	return ask[output](ctx, s.session, request{Do: "narrow", Cases: cases, Scratch: scratch})
+}
+
+// endUnlessRaised ends a process that stopped answering, and returns its exit
+// code if it had one. A process that reported an exception is still running.
+func (s *Suite) endUnlessRaised(err error) *int {
+	if _, raised := errors.AsType[exception](err); raised {
+		return nil
+	}
+
+	return s.end()
+}
+
+func unfinished(err error) *cycle.Cause {
+	return new(cycle.NewCause(cycle.CauseCrashed,
+		"The run did not finish (%s). The log has digline's output.", describe(err)))
+}
+
+// readReport returns what digline run printed, or why there is no run.
+func readReport(out output) (runReport, *cycle.Cause) {
+	if out.Exit == exitRefused {
+		return runReport{}, new(cycle.NewCause(cycle.CauseRunRefused,
+			"digline refused the run (exit 64), most often because the target did not answer. "+
+				"The log has its message."))
+	}
+
+	var report runReport
+	err := jsonio.Unmarshal([]byte(out.Stdout), &report)
+
+	finished := out.Exit == exitGreen || out.Exit == exitUnjudged
+	if !finished || err != nil || report.Key == "" {
+		return runReport{}, new(cycle.NewCause(cycle.CauseCrashed,
+			"digline run exited %d with no run to read. The log has its output.", out.Exit))
+	}
+
+	return report, nil
+}

@@ -1,0 +1,136 @@
+package digline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/display"
+)
+
+var errNoBaseline = cycle.Cause{
+	Code: cycle.CauseBaseline,
+	Text: "The suite has no baseline, and only a person can approve one. " +
+		"Run it several times with digline run, promote the run that is most typical of them " +
+		"(never the first green one) with digline promote, and commit the .digline folder.",
+}
+
+// planReply is what session.py learns by loading the suite and its baseline.
+type planReply struct {
+	Tenant   string `json:"tenant"`
+	Cases    int    `json:"cases"`
+	Samples  int    `json:"samples"`
+	Canaries int    `json:"canaries"`
+	Baseline struct {
+		// Key is empty when there is no baseline.
+		Key string `json:"key"`
+		// Error is the type of the exception that reading it raised.
+		Error    string   `json:"error"`
+		Dropped  int      `json:"dropped"`
+		Observed observed `json:"observed"`
+	} `json:"baseline"`
+	declared
+}
+
+// declared is what a suite measures: each assertion on each case, and the aggregates.
+type declared struct {
+	CaseIDs    []string      `json:"case_ids"`
+	Assertions []cycle.Check `json:"assertions"`
+	Aggregates []cycle.Check `json:"aggregates"`
+}
+
+// Plan loads the suite and spends nothing. The process stays for the first run.
+func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
+	if err := s.open(ctx, 0); err != nil {
+		return cycle.Plan{}, cycle.NewCause(cycle.CauseEnvironment, "digline does not start in %s. "+
+			"It needs Python 3.12 or later with digline installed; the log has the details.", s.origin)
+	}
+
+	tool := "digline " + s.session.hello.Version
+	if version := s.session.hello.OutputVersion; !understood(version) {
+		return cycle.Plan{Instrument: tool}, unknownVersion(version)
+	}
+
+	reply, err := ask[planReply](ctx, s.session, request{Do: "plan"})
+	if err != nil {
+		return cycle.Plan{Instrument: tool}, s.didNotLoad(err)
+	}
+
+	plan := reply.plan()
+	plan.Instrument = tool
+	plan.Reproduce = s.reproduce()
+
+	return plan, reply.baselineFault(tool)
+}
+
+func (s *Suite) didNotLoad(err error) cycle.Cause {
+	hint := "It must find there whatever files and variables it reads as it loads."
+	if errors.Is(err, exception("ModuleNotFoundError")) || errors.Is(err, exception("ImportError")) {
+		hint = "Whatever it imports must be installed there."
+	}
+
+	return cycle.NewCause(cycle.CauseSuite,
+		"The suite %s did not load (%s) in %s. %s The log has digline's message.",
+		s.Spec, describe(err), s.origin, hint)
+}
+
+func (r planReply) plan() cycle.Plan {
+	return cycle.Plan{
+		Size:     cycle.Size{Cases: r.Cases, CallsPerCase: r.Samples, Aggregates: len(r.Aggregates) > 0},
+		Tenant:   r.Tenant,
+		Baseline: cycle.Baseline{Key: r.Baseline.Key, Observations: r.Baseline.Observed.observations()},
+		Canaries: r.Canaries,
+		Dropped:  r.Baseline.Dropped,
+		Checks:   r.checks,
+	}
+}
+
+// baselineFault says why no run can be compared with the baseline, or returns nil.
+func (r planReply) baselineFault(tool string) error {
+	switch {
+	case r.Baseline.Error != "":
+		return cycle.NewCause(cycle.CauseBaseline, "%s cannot read the baseline (%s); the log has its message. "+
+			"Use the digline that wrote it, or have a person migrate or replace it.", tool, r.Baseline.Error)
+	case r.Baseline.Key == "":
+		return errNoBaseline
+	default:
+		return nil
+	}
+}
+
+func (d declared) checks(yield func(cycle.Check) bool) {
+	for _, check := range d.Aggregates {
+		if !yield(check) {
+			return
+		}
+	}
+
+	for _, id := range d.CaseIDs {
+		for _, check := range d.Assertions {
+			check.Case = id
+			if !yield(check) {
+				return
+			}
+		}
+	}
+}
+
+// reproduce returns the commands with which a person makes one run and reads it.
+func (s *Suite) reproduce() string {
+	flags := display.Quote("--suite", s.Spec)
+	if s.Root != "." {
+		flags += " " + display.Quote("--root", s.Root)
+	}
+	commands := fmt.Sprintf("digline run %s\ndigline explain %[1]s --run latest", flags)
+
+	// digline itself imports only from the suite's folder.
+	project := s.env.importPath()
+	if project == "" || project == filepath.Dir(disk.Resolve(s.Dir, s.Spec)) {
+		return commands
+	}
+
+	return "export PYTHONPATH=" + display.Quote(disk.Shown(s.Dir, project)) + "\n" + commands
+}

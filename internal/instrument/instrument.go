@@ -1,0 +1,36 @@
+// Package instrument says what the operator needs of a tool that measures a
+// suite. Each package below it does that for one kind of tool.
+package instrument
+
+import (
+	"context"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Instrument measures a suite. A cycle calls Prepare and Plan once. Then each
+// run is a call to Measure, a comparison with the baseline, and a call to Close.
+type Instrument interface {
+	// Baselines lists the approved files, for the walls to guard.
+	Baselines() []string
+	// Prepare finds or builds whatever the suite needs in order to run.
+	Prepare(ctx context.Context) error
+	// MCPCommand returns the command of the tool's MCP server, or nil if it has none.
+	MCPCommand() []string
+	// Plan learns about the suite and its baseline without spending. With an
+	// error, it returns as much as it had learned.
+	Plan(ctx context.Context) (cycle.Plan, error)
+	// Measure makes one run, of the given cases or else of all, and reports
+	// every check's result. seed counts the cycle's earlier runs.
+	Measure(ctx context.Context, seed int, cases []string) cycle.Measurement
+	// Comparer returns the tool's own way to compare, or nil when the core compares.
+	Comparer() Comparer
+	// Close releases what the plan or the last run left open. Another run may follow.
+	Close()
+}
+
+// Comparer gives a tool's own verdicts on a run.
+type Comparer interface {
+	// Compare sets a run beside the baseline. It is called after Measure and before Close.
+	Compare(ctx context.Context, m cycle.Measurement) cycle.Run
+}
