@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -16,11 +17,29 @@ import (
 // version is set when a release is built.
 var version string
 
-func main() {
+func main() { os.Exit(run()) }
+
+func run() int {
+	dir, err := os.Getwd()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "operator: the working folder cannot be found:", err)
+		return 2
+	}
+
 	// Later signals are ignored too: a runner sends a second while the cycle is still being recorded.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	app := cli.App{Version: version, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Retry: web.Usual}
-	code := app.Run(ctx, os.Args[1:])
-	stop()
-	os.Exit(code)
+	defer stop()
+
+	app := cli.App{
+		Version: version,
+		Env:     os.Environ(),
+		Dir:     dir,
+		Stdin:   os.Stdin,
+		Stdout:  os.Stdout,
+		Stderr:  os.Stderr,
+		Now:     time.Now,
+		Retry:   web.Usual,
+	}
+
+	return app.Run(ctx, os.Args[1:])
 }

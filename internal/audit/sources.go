@@ -13,53 +13,76 @@ import (
 	"github.com/operator/operator/internal/github"
 )
 
-// Local returns the artifacts at the paths: zips, folders, or folders of either.
-func Local(paths []string) ([]Source, error) {
+// Local returns the artifacts at the paths, as they were typed in workDir: zips, folders, or folders of either.
+func Local(workDir string, paths []string) ([]Source, error) {
 	var sources []Source
-	for _, path := range paths {
+	for _, typed := range paths {
+		path := disk.Resolve(workDir, typed)
 		if _, err := os.Stat(path); err != nil {
 			return nil, err
 		}
-		found := disk.Glob(path, "*.zip")
-		// Found by their journal, so that one which has lost its manifest fails and is not passed over.
-		for _, journal := range disk.Glob(path, "*/"+artifact.JournalFile) {
-			found = append(found, filepath.Dir(journal))
-		}
-		if len(found) == 0 || disk.Exists(filepath.Join(path, artifact.ManifestFile)) {
-			found = []string{path}
-		}
-		for _, name := range found {
-			sources = append(sources, Source{name, func() (*artifact.Artifact, error) { return artifact.Open(name) }})
+
+		for _, found := range artifactsAt(path) {
+			sources = append(sources, fileSource(filepath.Join(typed, disk.Shown(path, found)), found))
 		}
 	}
+
 	return sources, nil
+}
+
+// artifactsAt returns the artifacts in a folder, or else path itself.
+func artifactsAt(path string) []string {
+	found := disk.Glob(path, "*.zip")
+
+	// A folder is known by its journal, so that one which has lost its manifest fails and is not passed over.
+	for _, journal := range disk.Glob(path, "*/"+artifact.JournalFile) {
+		found = append(found, filepath.Dir(journal))
+	}
+
+	if len(found) == 0 || disk.Exists(filepath.Join(path, artifact.ManifestFile)) {
+		return []string{path}
+	}
+
+	return found
+}
+
+func fileSource(name, path string) Source {
+	return Source{Name: name, Open: func() (*artifact.Artifact, error) { return artifact.Open(path) }}
 }
 
 // Download saves a repository's artifacts of the operator's, made since a time, in dir.
 func Download(ctx context.Context, client *github.Client, since time.Time, dir string) ([]Source, error) {
-	rows, err := client.Artifacts(ctx, "")
+	uploads, err := client.Artifacts(ctx, "")
 	if err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
+
 	var sources []Source
-	for _, row := range rows {
-		if !archive.IsName(row.Name) || row.FromFork() || row.Expired || row.CreatedAt.Before(since) {
-			continue
+	for _, upload := range uploads {
+		ours := archive.IsName(upload.Name) && !upload.FromFork()
+		if ours && !upload.Expired && !upload.CreatedAt.Before(since) {
+			sources = append(sources, save(ctx, client, upload, dir))
 		}
-		name := fmt.Sprintf("%s-%d.zip", row.Name, row.ID)
-		data, err := client.Download(ctx, row, artifact.MaxZip)
-		if err == nil {
-			err = disk.Write(filepath.Join(dir, name), data)
-		}
-		sources = append(sources, Source{name, func() (*artifact.Artifact, error) {
-			if err != nil {
-				return nil, err
-			}
-			return artifact.Open(filepath.Join(dir, name))
-		}})
 	}
+
 	return sources, ctx.Err()
+}
+
+// save downloads one artifact. If that fails, so does the source, and the audit names it.
+func save(ctx context.Context, client *github.Client, upload github.Artifact, dir string) Source {
+	name := fmt.Sprintf("%s-%d.zip", upload.Name, upload.ID)
+	path := filepath.Join(dir, name)
+
+	data, err := client.Download(ctx, upload, artifact.MaxZip)
+	if err == nil {
+		err = disk.Write(path, data)
+	}
+	if err != nil {
+		return Source{Name: name, Open: func() (*artifact.Artifact, error) { return nil, err }}
+	}
+
+	return fileSource(name, path)
 }

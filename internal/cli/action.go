@@ -5,171 +5,197 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/sethvargo/go-githubactions"
 	"github.com/spf13/cobra"
 
 	"github.com/operator/operator/internal/archive"
-	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/github"
 	"github.com/operator/operator/internal/history"
 	"github.com/operator/operator/internal/loop"
 	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/report"
+	"github.com/operator/operator/internal/watch"
 )
 
 func (a *App) actionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "action", Short: "Run as a GitHub Action step, reading its inputs", Args: cobra.NoArgs,
+		Use:     "action",
+		Short:   "Run as a GitHub Action step, reading its inputs",
 		Example: "  - uses: operator/operator@v1   # the action runs this command",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			s := &step{App: a, runner: githubactions.New(githubactions.WithWriter(a.Stdout))}
-			s.readAccess()
-			lift := fence(a.Stdout)
-			err := s.perform(cmd.Context())
-			lift()
-			if unpublished := errors.Join(s.publish(err), handBack()); unpublished != nil {
-				return failed(errors.Join(err, unpublished))
-			}
-			return err
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runStep(cmd.Context()) },
+	}
+}
+
+// step is one use of the action.
+type step struct {
+	app *App
+	// runner is GitHub's side of the step: its inputs, outputs and annotations.
+	runner *githubactions.Action
+}
+
+// stepResult is what a step has to say, once the log's fence is lifted.
+type stepResult struct {
+	summary string
+	outputs map[string]string
+	// entry is nil unless a cycle ran.
+	entry *cycle.Entry
+}
+
+func (a *App) runStep(ctx context.Context) error {
+	s := step{app: a, runner: githubactions.New(githubactions.WithWriter(a.Stdout), githubactions.WithGetenv(a.Env.Get))}
+
+	lift := a.fence(a.Stdout)
+	result, err := s.perform(ctx)
+	lift()
+
+	if unpublished := errors.Join(s.publish(result, err), a.handBack()); unpublished != nil {
+		return failed(errors.Join(err, unpublished))
+	}
+
+	return err
+}
+
+func (s step) input(name string) string { return s.runner.GetInput(name) }
+
+func (s step) flags() flags {
+	return flags{
+		config:   cmp.Or(s.input("config"), cycle.DefaultConfig),
+		name:     s.input("name"),
+		workflow: s.input("workflow"),
+		python:   s.input("python"),
+	}
+}
+
+// access takes each input, or else the variable that a run: step would use.
+func (s step) access() access {
+	fallback := s.app.accessFromEnv()
+
+	return access{
+		escalate:      cmp.Or(s.input("escalate"), fallback.escalate),
+		token:         cmp.Or(s.input("github-token"), fallback.token),
+		webhookURL:    cmp.Or(s.input("webhook-url"), fallback.webhookURL),
+		webhookSecret: cmp.Or(s.input("webhook-secret"), fallback.webhookSecret),
+		heartbeatURL:  cmp.Or(s.input("heartbeat-url"), fallback.heartbeatURL),
+	}
+}
+
+// perform does what the command input says.
+func (s step) perform(ctx context.Context) (stepResult, error) {
+	around, err := s.app.surroundings(ctx, s.access(), s.app.Stdout)
+	if err != nil {
+		return stepResult{}, err
+	}
+
+	request := s.app.watchRequest(s.flags())
+	request.SharesDisk = true
+	o, err := s.app.onlineOperator(watch.Resolve(request), s.flags(), around)
+	if err != nil {
+		return stepResult{}, err
+	}
+
+	command := strings.ToLower(cmp.Or(s.input("command"), "run"))
+	switch command {
+	case "run":
+		return s.run(ctx, o)
+	case "check":
+		return s.check(ctx, o)
+	case "backtest":
+		return s.backtest(ctx, o.Watch, around)
+	default:
+		return stepResult{}, fmt.Errorf("the command input is %q; make it run, check or backtest", command)
+	}
+}
+
+// run runs a cycle or, with the answer input, takes that in its place.
+func (s step) run(ctx context.Context, o *loop.Operator) (stepResult, error) {
+	if o.Delivery.GitHub == nil {
+		return stepResult{}, errors.New(
+			"the action needs GITHUB_REPOSITORY and the github-token input, to restore the journal")
+	}
+
+	// A bad input is a refusal like any other: recorded and delivered.
+	failOnWake, badFailOn := parseFailOn(s.input("fail-on"))
+	days, badRetention := s.retentionDays()
+	o.Watch.Fault = errors.Join(o.Watch.Fault, badFailOn, badRetention)
+
+	s.useArtifacts(o, days)
+	out := disk.Shown(cmp.Or(s.app.env("GITHUB_WORKSPACE"), o.Watch.Repository), o.Output.Dir)
+	if text := s.input("answer"); text != "" {
+		return s.answer(ctx, o, text, out)
+	}
+
+	outcome, unfinished := o.Run(ctx)
+	unprinted := s.app.print(cycleSummary(outcome, out))
+
+	return cycleResult(outcome, out), cycleError(outcome, failOnWake, errors.Join(unfinished, unprinted))
+}
+
+func cycleResult(outcome loop.Outcome, out string) stepResult {
+	e := outcome.Entry
+
+	return stepResult{
+		entry:   e,
+		summary: outcome.Alert.Markdown(markdown.SummaryLimit),
+		outputs: map[string]string{
+			"verdict":     string(e.Verdict),
+			"escalate":    strconv.FormatBool(e.Wakes()),
+			"clause":      string(e.Clause),
+			"floor":       string(e.Floor),
+			"wall":        string(e.Wall),
+			"issue-url":   outcome.IssueURL,
+			"artifact-id": outcome.ArtifactID,
+			"out":         out,
 		},
 	}
 }
 
-// step is one use of the action. What it has to say is kept until the log's fence is lifted.
-type step struct {
-	*App
-	runner *githubactions.Action
-	access access
+func (s step) answer(ctx context.Context, o *loop.Operator, text, out string) (stepResult, error) {
+	answered, err := o.Answer(ctx, text, s.app.username())
+	err = cmp.Or(failed(err), answered.Refusal)
 
-	summary string
-	outputs map[string]string
-	entry   *cycle.Entry
-}
-
-func (s *step) readAccess() {
-	in, fallback := s.runner.GetInput, accessFromEnv()
-	s.access = access{
-		escalate: cmp.Or(in("escalate"), fallback.escalate), token: cmp.Or(in("github-token"), fallback.token),
-		webhookURL: cmp.Or(in("webhook-url"), fallback.webhookURL), webhookSecret: cmp.Or(in("webhook-secret"), fallback.webhookSecret),
-		heartbeatURL: cmp.Or(in("heartbeat-url"), fallback.heartbeatURL),
+	result := stepResult{outputs: map[string]string{"artifact-id": answered.ArtifactID, "out": out}}
+	if err == nil {
+		result.summary = report.Verbatim("Answer recorded", text)
 	}
+
+	return result, err
 }
 
-func (s *step) perform(ctx context.Context) error {
-	in := s.runner.GetInput
-	f := flags{config: cmp.Or(in("config"), cycle.DefaultConfig), name: in("name"), workflow: in("workflow"), python: in("python")}
-	o, ev, err := s.wire(ctx, f, s.access, s.Stdout)
+func (s step) check(ctx context.Context, o *loop.Operator) (stepResult, error) {
+	checkup, err := o.Check(ctx)
 	if err != nil {
-		return err
-	}
-	switch command := strings.ToLower(cmp.Or(in("command"), "run")); command {
-	case "run":
-		return s.run(ctx, o)
-	case "check":
-		checkup, err := o.Check(ctx)
-		if err != nil {
-			return err
-		}
-		s.summary = report.Verbatim("Check", checkup.String())
-		return s.report(false, nil, checkup.String)
-	case "backtest":
-		return s.backtest(ctx, o, ev)
-	default:
-		return fmt.Errorf("the command input is %q; make it run, check or backtest", command)
-	}
-}
-
-func (s *step) run(ctx context.Context, o *loop.Operator) error {
-	failOnWake, err := parseFailOn(s.runner.GetInput("fail-on"))
-	o.Fault = errors.Join(o.Fault, err) // a refusal like any other: recorded and delivered
-	if err := s.attachArchive(o); err != nil {
-		return err
-	}
-	s.outputs = map[string]string{"out": disk.Shown(cmp.Or(env("GITHUB_WORKSPACE"), o.Repository), o.Out)}
-	if text := s.runner.GetInput("answer"); text != "" {
-		id, refused, err := o.Answer(ctx, text, username())
-		if s.outputs["artifact-id"] = id; refused == nil && err == nil {
-			s.summary = report.Verbatim("Answer recorded", text)
-		}
-		return cmp.Or(failed(err), refused)
+		return stepResult{}, err
 	}
 
-	outcome, err := o.Run(ctx)
-	e := outcome.Entry
-	s.entry, s.summary = e, outcome.Alert.Markdown(markdown.SummaryLimit)
-	for name, value := range map[string]string{
-		"verdict": string(e.Verdict), "escalate": strconv.FormatBool(e.Wakes()), "clause": string(e.Clause), "floor": string(e.Floor),
-		"wall": string(e.Wall), "issue-url": outcome.IssueURL, "artifact-id": outcome.ArtifactID,
-	} {
-		s.outputs[name] = value
-	}
-	return conclude(outcome, failOnWake, errors.Join(err, s.report(false, nil, func() string { return brief(outcome, s.outputs["out"]) })))
-}
-
-// attachArchive gives the operator this workflow's artifacts as its memory.
-func (s *step) attachArchive(o *loop.Operator) error {
-	if o.Delivery.GitHub == nil {
-		return errors.New("the action needs GITHUB_REPOSITORY and the github-token input, to restore the journal")
-	}
-	days, err := retentionDays(s.runner.GetInput("retention-days"))
-	o.Fault = errors.Join(o.Fault, err)
-	id, _ := strconv.ParseInt(env("GITHUB_RUN_ID"), 10, 64) // a runner always sets these
-	job := cycle.Job{ID: id, Number: number("GITHUB_RUN_NUMBER"), Attempt: max(number("GITHUB_RUN_ATTEMPT"), 1)}
-	branch := cmp.Or(env("GITHUB_HEAD_REF"), env("GITHUB_REF_NAME"), strings.TrimPrefix(env("GITHUB_REF"), "refs/heads/"))
-	const day = 24 * time.Hour
-	o.Archive = &archive.Archive{
-		GitHub: o.Delivery.GitHub, Watch: o.ID, Branch: branch, Workflow: o.Job.Workflow, Job: job,
-		PullRequest: strings.HasPrefix(env("GITHUB_EVENT_NAME"), "pull_request"), Retention: time.Duration(days) * day,
-		Uploader: github.Uploader{ResultsURL: env("ACTIONS_RESULTS_URL"), Token: env("ACTIONS_RUNTIME_TOKEN"), Retry: s.Retry},
-	}
-	o.Job.Manifest = artifact.Manifest{Workflow: o.Job.Workflow, Branch: branch, Job: job}
-	o.Job.Retention = time.Duration(cmp.Or(days, number("GITHUB_RETENTION_DAYS"))) * day
-	// The runner mounts the workspace there in a container action.
-	o.Job.Container = env("OPERATOR_CONTAINER") != "" || env("GITHUB_WORKSPACE") == "/github/workspace"
-	// The steps of one job share a disk.
-	if o.Out = filepath.Join(o.Dir, disk.Home, "out"); o.Apart || filepath.Base(o.ID) != cycle.DefaultConfig {
-		o.Out, o.Apart = filepath.Join(o.Dir, disk.Home, archive.Name(o.ID)), true
-	}
-	o.Apart = o.Apart || o.Root != "."
-	return nil
-}
-
-// number returns a variable as a number, or 0.
-func number(name string) int {
-	n, _ := strconv.Atoi(env(name))
-	return n
-}
-
-// retentionDays reads the input, capped at the repository's limit. 0 means the repository's setting.
-func retentionDays(input string) (int, error) {
-	const longest = 400
-	days, err := strconv.Atoi(cmp.Or(input, "0"))
-	if err != nil || days < 0 {
-		return 0, fmt.Errorf("the retention-days input is %q; make it a number of days", input)
-	}
-	return min(days, cmp.Or(number("GITHUB_RETENTION_DAYS"), longest)), nil
+	return stepResult{summary: report.Verbatim("Check", checkup.String())}, s.app.print(checkup.String())
 }
 
 // backtest replays the default branch's journal under the config that is checked out.
-func (s *step) backtest(ctx context.Context, o *loop.Operator, ev event) error {
-	if o.Fault != nil {
-		return o.Fault
+func (s step) backtest(ctx context.Context, w *watch.Watch, around surroundings) (stepResult, error) {
+	if w.Fault != nil {
+		return stepResult{}, w.Fault
 	}
-	if o.Delivery.GitHub == nil {
-		return errors.New("a backtest needs GITHUB_REPOSITORY and the github-token input, to read the journal")
+	if around.github == nil {
+		return stepResult{}, errors.New(
+			"a backtest needs GITHUB_REPOSITORY and the github-token input, to read the journal")
 	}
-	j, err := latestJournal(ctx, &archive.Archive{GitHub: o.Delivery.GitHub, Watch: o.ID, Branch: ev.Repository.DefaultBranch, Workflow: o.Workflow})
+
+	j, err := latestJournal(ctx, archive.Archive{
+		GitHub:   around.github,
+		Watch:    w.ID,
+		Branch:   around.job.defaultBranch,
+		Workflow: s.input("workflow"),
+	})
 	if err != nil {
-		return err
+		return stepResult{}, err
 	}
-	backtest := history.Replay(j, o.Policy, o.Rule)
-	s.summary = report.BacktestSummary(backtest)
-	return s.report(false, nil, func() string { return report.Backtest(backtest) })
+
+	backtest := history.Replay(j, w.Config.Policy, w.Config.Rule)
+
+	return stepResult{summary: report.BacktestSummary(backtest)}, s.app.print(report.Backtest(backtest))
 }

@@ -12,69 +12,97 @@ import (
 	"github.com/operator/operator/internal/audit"
 )
 
+type auditFlags struct {
+	flags
+	repository, since, save string
+}
+
 func (a *App) auditCommand() *cobra.Command {
-	var f flags
-	var repository, since, save string
+	var f auditFlags
 	cmd := &cobra.Command{
-		Use: "audit PATH... | --repo OWNER/NAME", Short: "Verify artifacts: their digests, verdicts, decisions and journals",
+		Use:   "audit PATH... | --repo OWNER/NAME",
+		Short: "Verify artifacts: their digests, verdicts, decisions and journals",
 		Example: `  operator audit .operator/out
   operator audit downloads/*.zip
   operator audit --repo acme/shop --since 2027-01-01 --save downloads`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if (len(paths) == 0) == (repository == "") || repository == "" && save != "" {
-				return errors.New("give artifacts as zips or folders, or else --repo OWNER/NAME, which alone takes --save")
-			}
-			from, err := parseDay(since)
-			if err != nil {
-				return err
-			}
-			if repository != "" && save == "" {
-				if save, err = os.MkdirTemp("", "operator-audit-"); err != nil {
-					return failed(err)
-				}
-				defer os.RemoveAll(save)
-			}
-			sources, err := a.auditSources(cmd.Context(), paths, repository, from, save)
-			if err != nil {
-				return err
-			}
-			report := audit.Run(sources, from)
-			if err := a.report(f.json, report, report.String); err != nil || report.OK {
-				return err
-			}
-			return exitError{exitFinding, errors.New("the audit failed")}
-		},
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.audit(cmd.Context(), f, paths) },
 	}
-	cmd.Flags().StringVar(&repository, "repo", "", "audit the artifacts of `OWNER/NAME`, with GITHUB_TOKEN")
-	cmd.Flags().StringVar(&since, "since", "", "leave out what is older than this `day`, such as 2027-01-01")
-	cmd.Flags().StringVar(&save, "save", "", "keep the downloaded zips in this `folder`")
-	return f.bind(cmd, "json")
+
+	cmd.Flags().StringVar(&f.repository, "repo", "", "audit the artifacts of `OWNER/NAME`, with GITHUB_TOKEN")
+	cmd.Flags().StringVar(&f.since, "since", "", "leave out what is older than this `day`, such as 2027-01-01")
+	cmd.Flags().StringVar(&f.save, "save", "", "keep the downloaded zips in this `folder`")
+
+	return f.bind(cmd, jsonFlag)
+}
+
+func (a *App) audit(ctx context.Context, f auditFlags, paths []string) error {
+	local := len(paths) > 0 && f.repository == "" && f.save == ""
+	remote := len(paths) == 0 && f.repository != ""
+	if !local && !remote {
+		return errors.New("give artifacts as zips or folders, or else --repo OWNER/NAME, which alone takes --save")
+	}
+
+	since, err := parseDay(f.since)
+	if err != nil {
+		return err
+	}
+	if remote {
+		return a.auditRepository(ctx, f, since)
+	}
+
+	sources, err := audit.Local(a.Dir, paths)
+	if err != nil {
+		return err
+	}
+
+	return a.printAudit(f, audit.Run(sources, since))
+}
+
+func (a *App) auditRepository(ctx context.Context, f auditFlags, since time.Time) error {
+	client, err := a.github(f.repository, a.accessFromEnv().token)
+	if err != nil {
+		return err
+	}
+
+	dir := a.path(f.save)
+	if f.save == "" {
+		dir, err = os.MkdirTemp("", "operator-audit-")
+		if err != nil {
+			return failed(err)
+		}
+		defer os.RemoveAll(dir)
+	}
+
+	sources, err := audit.Download(ctx, client, since, dir)
+	if err != nil {
+		return err
+	}
+	if len(sources) == 0 {
+		// An audit of nothing must not pass.
+		return finding(fmt.Errorf("%s has no artifact of the operator's in that time", f.repository))
+	}
+
+	return a.printAudit(f, audit.Run(sources, since))
+}
+
+func (a *App) printAudit(f auditFlags, result audit.Report) error {
+	if err := printReport(a, f.json, result, audit.Report.String); err != nil || result.OK {
+		return err
+	}
+
+	return finding(errors.New("the audit failed"))
 }
 
 func parseDay(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
+
 	for _, layout := range []string{time.DateOnly, time.RFC3339} {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since %q is not a day, such as 2027-01-01", text)
-}
 
-func (a *App) auditSources(ctx context.Context, paths []string, repository string, since time.Time, dir string) ([]audit.Source, error) {
-	if repository == "" {
-		return audit.Local(paths)
-	}
-	client, err := a.github(repository, accessFromEnv().token)
-	if err != nil {
-		return nil, err
-	}
-	sources, err := audit.Download(ctx, client, since, dir)
-	if err == nil && len(sources) == 0 {
-		// An audit of nothing must not pass.
-		return nil, exitError{exitFinding, fmt.Errorf("%s has no artifact of the operator's in that time", repository)}
-	}
-	return sources, err
+	return time.Time{}, fmt.Errorf("--since %q is not a day, such as 2027-01-01", text)
 }

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"os"
+	"context"
 
 	"github.com/spf13/cobra"
 
-	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/scaffold"
 )
 
@@ -13,27 +12,44 @@ func (a *App) initCommand() *cobra.Command {
 	var f flags
 	var r scaffold.Request
 	cmd := &cobra.Command{
-		Use: "init [-- COMMAND...]", Short: "Write a config and a workflow for an existing suite",
-		Long: "Write a config, a workflow and, for a digline suite, .mcp.json and operator-prompt.md.\nIt never overwrites a file, and never makes a baseline.",
+		Use:   "init [-- COMMAND...]",
+		Short: "Write a config and a workflow for an existing suite",
+		Long: `Write a config, a workflow and, for a digline suite, .mcp.json and operator-prompt.md.
+It never overwrites a file, and never makes a baseline.`,
 		Example: `  operator init
   operator init --suite evals/suite.py --cadence "17 5 * * *"
   operator init --format junit -- pytest --junitxml {results}`,
 		RunE: func(cmd *cobra.Command, command []string) error {
-			defer fence(a.Stderr)()
-			r.Command, r.Python = command, f.python
+			r.Command = command
+			r.Python = a.interpreter(f.python)
 			if cmd.Flags().Changed("config") {
 				r.Config = f.config
 			}
-			text, err := scaffold.Init(cmd.Context(), r, child.NewRunner(os.Environ(), accessFromEnv().secrets(), a.Stderr))
-			if err != nil {
-				return err
-			}
-			return a.report(false, nil, func() string { return text })
+
+			return a.init(cmd.Context(), r)
 		},
 	}
-	cmd.Flags().StringVar(&r.Suite, "suite", "", "the digline suite or promptfoo config `file` (default: the one beside the config), or a name for a command's suite")
-	cmd.Flags().StringVar(&r.Root, "root", "", "the `folder` that holds .digline (default: the nearest from the suite upward)")
+
+	cmd.Flags().StringVar(&r.Suite, "suite", "", "the digline suite or promptfoo config `file` "+
+		"(default: the one beside the config), or a name for a command's suite")
+	cmd.Flags().StringVar(&r.Root, "root", "",
+		"the `folder` that holds .digline (default: the nearest from the suite upward)")
 	cmd.Flags().StringVar(&r.Format, "format", "", "the `format` of the command's results: scores, promptfoo or junit")
 	cmd.Flags().StringVar(&r.Cadence, "cadence", scaffold.DefaultCadence, "the schedule, as a `cron` line in UTC")
-	return f.bind(cmd, "config", "python")
+
+	return f.bind(cmd, configFlag, pythonFlag)
+}
+
+func (a *App) init(ctx context.Context, r scaffold.Request) error {
+	lift := a.fence(a.Stderr)
+	defer lift()
+
+	r.WorkDir = a.Dir
+	r.Workspace = a.env("GITHUB_WORKSPACE")
+	text, err := scaffold.Init(ctx, r, a.runner(a.accessFromEnv(), a.Stderr))
+	if err != nil {
+		return err
+	}
+
+	return a.print(text)
 }

@@ -1,4 +1,4 @@
 package cli
 
 // handBack has nothing to do: container actions run only on Linux.
-func handBack() error { return nil }
+func (a *App) handBack() error { return nil }

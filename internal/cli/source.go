@@ -2,7 +2,6 @@ package cli
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,9 +13,8 @@ import (
 	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/github"
-	"github.com/operator/operator/internal/journal"
-	"github.com/operator/operator/internal/loop"
+	"github.com/operator/operator/internal/records"
+	"github.com/operator/operator/internal/watch"
 )
 
 // source says where a report's journal comes from: the disk, a downloaded artifact or a repository.
@@ -25,70 +23,114 @@ type source struct {
 	repository string
 }
 
-func (s *source) bind(cmd *cobra.Command, more ...string) *cobra.Command {
-	s.flags.bind(cmd, append(more, "config", "name", "journal", "json")...)
-	cmd.Flags().StringVar(&s.repository, "repo", "", "read the newest artifact on the default branch of `OWNER/NAME`, with GITHUB_TOKEN")
+// bind gives a command the options that name a source, and returns it.
+func (s *source) bind(cmd *cobra.Command) *cobra.Command {
+	s.flags.bind(cmd, configFlag, nameFlag, jsonFlag)
+
 	cmd.Flags().StringVar(&s.name, "watch", "", "the same as --name")
-	cmd.Flags().Lookup("journal").Usage = "a journal `file`, or a downloaded artifact as a zip or a folder (default: the suite's own)"
+	cmd.Flags().StringVar(&s.journal, "journal", "",
+		"a journal `file`, or a downloaded artifact as a zip or a folder (default: the suite's own)")
+	cmd.Flags().StringVar(&s.repository, "repo", "",
+		"read the newest artifact on the default branch of `OWNER/NAME`, with GITHUB_TOKEN")
 	cmd.MarkFlagsMutuallyExclusive("repo", "journal")
+
 	return cmd
 }
 
-// open returns the watch and its journal. The config is needed only to find the journal on disk.
-func (a *App) open(ctx context.Context, s source) (*loop.Operator, *cycle.Journal, error) {
-	o, err := a.local(s.flags, accessFromEnv(), a.Stderr)
+// opened is a watch and its records.
+type opened struct {
+	watch   *watch.Watch
+	journal *cycle.Journal
+	// artifact is nil unless the records came from a downloaded one.
+	artifact *artifact.Artifact
+}
+
+// open reads a source. The config is needed only to find the journal on disk.
+func (a *App) open(ctx context.Context, s source) (opened, error) {
+	stored, err := a.downloadedArtifact(s.journal)
 	if err != nil {
-		return nil, nil, err
+		return opened{}, err
 	}
-	if o.Fault != nil && (s.journal == "" && s.repository == "" || !errors.Is(o.Fault, fs.ErrNotExist)) {
-		return nil, nil, o.Fault
+
+	request := a.watchRequest(s.flags)
+	if stored != nil {
+		request.Name = stored.Watch
+		request.Journal = ""
 	}
-	var j *cycle.Journal
-	switch {
-	case s.repository != "":
-		var client *github.Client
-		if client, err = a.github(s.repository, accessFromEnv().token); err == nil {
-			j, err = latestJournal(ctx, &archive.Archive{GitHub: client, Watch: o.ID})
-		}
-	case isArtifact(s.journal):
-		var stored *artifact.Artifact
-		if stored, err = artifact.Open(s.journal); err == nil {
-			o.ID, o.Apart = stored.Watch, stored.Watch != o.Shown(o.Path)
-			j, err = readStored(stored)
-		}
-	default:
-		if j, err = o.ReadJournal(""); s.journal == "" && errors.Is(err, fs.ErrNotExist) {
-			return o, &cycle.Journal{}, nil
-		}
+
+	w := watch.Resolve(request)
+	needsConfig := s.journal == "" && s.repository == ""
+	if w.Fault != nil && (needsConfig || !errors.Is(w.Fault, fs.ErrNotExist)) {
+		return opened{}, w.Fault
 	}
-	return o, j, err
+
+	result := opened{watch: w, artifact: stored}
+	result.journal, err = a.readJournal(ctx, s, result)
+
+	return result, err
+}
+
+func (a *App) readJournal(ctx context.Context, s source, from opened) (*cycle.Journal, error) {
+	if from.artifact != nil {
+		return journalOf(from.artifact)
+	}
+
+	if s.repository != "" {
+		client, err := a.github(s.repository, a.accessFromEnv().token)
+		if err != nil {
+			return nil, err
+		}
+
+		return latestJournal(ctx, archive.Archive{GitHub: client, Watch: from.watch.ID})
+	}
+
+	j, err := from.watch.Journal("").Read()
+	if s.journal == "" && errors.Is(err, fs.ErrNotExist) {
+		return &cycle.Journal{}, nil // the watch has not run yet
+	}
+
+	return j, err
+}
+
+// downloadedArtifact opens --journal if it is a folder or a zip, and otherwise returns nil.
+func (a *App) downloadedArtifact(typed string) (*artifact.Artifact, error) {
+	if typed == "" || !isArtifact(a.path(typed)) {
+		return nil, nil
+	}
+
+	return artifact.Open(a.path(typed))
 }
 
 func isArtifact(path string) bool {
-	if info, err := os.Stat(path); err != nil || info.IsDir() {
-		return err == nil
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return true
 	}
+
 	zipped, err := zip.OpenReader(path)
-	if err == nil {
-		zipped.Close()
+	if err != nil {
+		return false
 	}
-	return err == nil
+	zipped.Close()
+
+	return true
 }
 
-func readStored(stored *artifact.Artifact) (*cycle.Journal, error) {
+func journalOf(stored *artifact.Artifact) (*cycle.Journal, error) {
 	if err := stored.Verify(); err != nil {
 		return nil, err
 	}
+
 	file, err := stored.Open(artifact.JournalFile)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return journal.Read(file)
+
+	return records.Read(file)
 }
 
 // latestJournal reads a watch's journal from the default branch, unless the archive names another.
-func latestJournal(ctx context.Context, from *archive.Archive) (*cycle.Journal, error) {
+func latestJournal(ctx context.Context, from archive.Archive) (*cycle.Journal, error) {
 	if from.Branch == "" {
 		repository, err := from.GitHub.Repository(ctx)
 		if err != nil {
@@ -96,14 +138,11 @@ func latestJournal(ctx context.Context, from *archive.Archive) (*cycle.Journal, 
 		}
 		from.Branch = repository.DefaultBranch
 	}
+
 	stored, err := from.Latest(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return readStored(stored)
-}
 
-// username returns who is answering.
-func username() string {
-	return cmp.Or(env("GITHUB_TRIGGERING_ACTOR"), env("GITHUB_ACTOR"), env("USER"), env("USERNAME"), env("LOGNAME"), "unknown")
+	return journalOf(stored)
 }

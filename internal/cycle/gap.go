@@ -63,3 +63,8 @@ func (j *Journal) GapBetween(from, to int) *Gap {
 func (j *Journal) Unhealed() []Gap {
 	return slices.DeleteFunc(slices.Clone(j.Gaps), func(g Gap) bool { return g.State == GapHealed })
 }
+
+// HasOpenGap reports whether some records are missing that may still come back.
+func (j *Journal) HasOpenGap() bool {
+	return slices.ContainsFunc(j.Gaps, func(g Gap) bool { return g.State == GapOpen })
+}

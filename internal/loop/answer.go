@@ -3,47 +3,48 @@ package loop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/operator/operator/internal/artifact"
-	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/records"
 )
 
-// NewAnswer returns the record of an answer about the cycle whose key starts with prefix.
-func NewAnswer(j *cycle.Journal, prefix, word, by string, now time.Time) (cycle.Answer, error) {
-	wanted := cycle.Wanted(strings.ToLower(word))
-	if !wanted.Valid() {
-		return cycle.Answer{}, fmt.Errorf("the answer is %q; make it yes, no or unsure", word)
-	}
-	e, err := j.Find(prefix)
-	if err != nil {
-		return cycle.Answer{}, err
-	}
-	return cycle.Answer{Head: cycle.NewHead(cycle.KindAnswer, newKey(now)), Key: e.Key, Wanted: wanted, At: now, By: by}, nil
+// Answered is a job that took an answer and ran no cycle.
+type Answered struct {
+	ArtifactID string
+	// Refusal is what was wrong with the answer, or nil.
+	Refusal error
 }
 
-// Answer journals "KEY WORD" and archives the journal alone. It does so even
+// Answer journals "KEY WORD" and publishes the journal alone. It does so even
 // when the answer is refused, since a job that fails with no artifact is a gap.
-func (o *Operator) Answer(ctx context.Context, text, by string) (artifactID string, refused, err error) {
-	m := o.remember(ctx, "", nil, o.Now())
-	if m.err == nil {
-		m.err = m.file.Update(func(j *cycle.Journal) []cycle.Record {
-			words := strings.Fields(text)
-			if len(words) != 2 {
-				refused = errors.New("the answer input takes a cycle's key and then yes, no or unsure")
-				return nil
-			}
-			var answer cycle.Answer
-			if answer, refused = NewAnswer(j, words[0], words[1], by, o.Now()); refused != nil {
-				return nil
-			}
-			return []cycle.Record{answer}
-		})
-	}
+func (o *Operator) Answer(ctx context.Context, text, by string) (Answered, error) {
+	keeper := records.Open(ctx, o.Watch.Journal(""), o.Records, o.Now())
+	refusal := o.journalAnswer(keeper, text, by)
+
 	ctx, cancel := afterSignal(ctx, lastUpload)
 	defer cancel()
-	id, unwritten, unstored := o.store(ctx, artifact.Files{}, m)
-	return id, refused, errors.Join(unwritten, unstored)
+	result := o.publish(ctx, keeper, artifact.Files{})
+
+	return Answered{ArtifactID: result.id, Refusal: refusal}, errors.Join(result.unwritten, result.unstored)
+}
+
+// journalAnswer returns why the answer was not journaled, or nil.
+func (o *Operator) journalAnswer(keeper *records.Keeper, text, by string) error {
+	words := strings.Fields(text)
+	if len(words) != 2 {
+		return errors.New("the answer input takes a cycle's key and then yes, no or unsure")
+	}
+
+	j, err := keeper.Journal()
+	if err != nil {
+		return err
+	}
+
+	answer, err := records.NewAnswer(j, words[0], words[1], by, o.Now())
+	if err != nil {
+		return err
+	}
+
+	return keeper.Append(answer)
 }

@@ -1,120 +1,85 @@
 package loop
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/instrument/command"
 	"github.com/operator/operator/internal/triage"
 )
 
-var interrupted = cycle.Cause{Code: cycle.CauseInterrupted, Text: "The cycle was interrupted before it reached a verdict."}
+var interrupted = cycle.NewCause(cycle.CauseInterrupted, "The cycle was interrupted before it reached a verdict.")
+
+// measured is the runs of a cycle, and why there were no more.
+type measured struct {
+	runs  []cycle.Run
+	calls int
+
+	// stopped is why the runs ended before the rule had its verdict, or nil.
+	stopped *cycle.Cause
+	// refused says that there were none because the cycle may not spend.
+	refused bool
+	// overBudget says that the next run did not fit.
+	overBudget bool
+}
 
 // measure runs and re-runs the suite until the rule, the budget or a signal ends it.
-// probed waits for the promote probe, which overlaps with the first run.
-func (o *Operator) measure(ctx context.Context, c *cycle.Cycle, p preflight, probed func() cycle.Wall) {
-	t := triage.New(o.Rule)
-	compare := comparison(p)
-	for !t.Settled() {
+func (o *Operator) measure(ctx context.Context, plan plan, probes *probes) measured {
+	defer o.Instrument.Close()
+
+	if plan.refusal != nil {
+		return notMeasured(ctx, *plan.refusal)
+	}
+	probes.startPush(plan.suite.Tenant)
+
+	settings := o.Watch.Config
+	rule := triage.New(settings.Rule)
+	suite := o.newSuiteRunner(plan, probes)
+
+	var m measured
+	for !rule.Settled() {
 		if ctx.Err() != nil {
-			c.Stopped = &interrupted
-			return
+			m.stopped = &interrupted
+			break
 		}
-		if len(c.Runs) > 0 {
-			if c.Stopped = t.AffordNext(c.Size, o.MaxCalls); c.Stopped != nil {
-				c.Budget.StoppedTheLoop = true
-				return
-			}
+		if len(m.runs) > 0 {
+			m.stopped = rule.AffordNext(plan.suite.Size, settings.MaxCalls)
 		}
-		cases, what := t.Next(), "the whole suite"
-		if len(cases) > 0 {
-			what = display.Count(len(cases), "case")
+		if m.stopped != nil {
+			m.overBudget = true
+			break
 		}
-		o.logf("run %d of at most %d: %s; %d calls so far, of at most %d", len(c.Runs)+1, o.Rule.Runs(), what, c.Budget.Spent, o.MaxCalls)
 
-		run := o.runOnce(ctx, p, compare, len(c.Runs), cases, probed)
-		if cost := &run.Reading.Cost; cost.Assumed && len(cases) > 0 {
-			cost.Calls = len(cases) * c.Size.CallsPerCase
-		} else if cost.Assumed {
-			cost.Calls = c.Size.Calls()
-		}
-		t.Observe(*run.Reading)
-		run.Reading.Condense(t.Classification().Reds)
-		c.Runs, c.Budget.Spent = append(c.Runs, run), c.Budget.Spent+run.Reading.Cost.Calls
+		cases := rule.Next()
+		o.logRun(m, cases)
+		run := suite.runOnce(ctx, len(m.runs), cases)
+
+		rule.Observe(*run.Reading)
+		run.Reading.Condense(rule.Classification().Reds)
+		m.runs = append(m.runs, run)
+		m.calls += run.Reading.Cost.Calls
 	}
+
+	return m
 }
 
-// compareFunc sets a run beside the baseline.
-type compareFunc func(context.Context, cycle.Measurement) cycle.Run
-
-// comparison returns the instrument's own comparison, or else the core's.
-func comparison(p preflight) compareFunc {
-	if own := p.instrument.Comparer(); own != nil {
-		return own.Compare
+// notMeasured is a cycle whose plan did not pass. One that was interrupted, or
+// met something that it does not understand, is a system error and no refusal.
+func notMeasured(ctx context.Context, why cycle.Cause) measured {
+	if ctx.Err() != nil {
+		return measured{stopped: &interrupted}
 	}
 
-	core := triage.NewComparer(p.plan.Baseline)
-
-	return func(_ context.Context, m cycle.Measurement) cycle.Run { return core.Compare(m) }
+	return measured{stopped: &why, refused: why.Code != cycle.CauseNotUnderstood}
 }
 
-// runOnce makes one run and reads it, with the approved files put back in between.
-func (o *Operator) runOnce(ctx context.Context, p preflight, compare compareFunc, seed int, cases []string, probed func() cycle.Wall) cycle.Run {
-	defer p.instrument.Close()
-	key := newKey(o.Now())
-	var run cycle.Run
-	var m cycle.Measurement
-	o.withinRunTimeout(ctx, &run, func(ctx context.Context) {
-		m = p.instrument.Measure(ctx, seed, cases)
-		m.Key = cmp.Or(m.Key, key)
-		run = m.Run()
-	})
+func (o *Operator) logRun(sofar measured, cases []string) {
+	what := "the whole suite"
+	if len(cases) > 0 {
+		what = display.Count(len(cases), "case")
+	}
 
-	probed()
-	if _, err := p.approved.Enforce(); err != nil {
-		run.Reading.Fail(cycle.CauseBaseline, "The baseline or the config was changed and could not be put back, so nothing was compared with it.")
-	}
-	if len(run.Reading.Unjudged) > 0 {
-		return run
-	}
-	o.withinRunTimeout(ctx, &run, func(ctx context.Context) { run = compare(ctx, m) })
-	if changed, _ := p.approved.Enforce(); changed {
-		run.Reading.Fail(cycle.CauseBaseline, "The baseline or the config was changed while the run was being compared, so the comparison cannot be trusted.")
-	}
-	return run
-}
-
-// withinRunTimeout calls step, and names the time-out or the signal if that is why the run failed.
-func (o *Operator) withinRunTimeout(ctx context.Context, run *cycle.Run, step func(context.Context)) {
-	ctx, cancel := context.WithTimeout(ctx, o.RunTimeout)
-	defer cancel()
-	step(ctx)
-	switch {
-	case len(run.Reading.Unjudged) == 0:
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		run.Reading.Unjudged = []cycle.Cause{{Code: cycle.CauseTimeout, Text: fmt.Sprintf("The run timed out: it was stopped at run_timeout, %s.", o.RunTimeout)}}
-	case ctx.Err() != nil:
-		run.Reading.Unjudged = []cycle.Cause{interrupted}
-	}
-}
-
-// Measure runs a command instrument once, with no baseline, and returns its results.
-func (o *Operator) Measure(ctx context.Context) (*command.Results, error) {
-	if o.Fault != nil {
-		return nil, o.Fault
-	}
-	suite, ok := o.NewInstrument(o.Runner, "").(*command.Suite)
-	if !ok {
-		return nil, errors.New("measure is for a config with an [instrument] table; a digline suite is measured with digline run")
-	}
-	if err := suite.Prepare(ctx); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, o.RunTimeout)
-	defer cancel()
-	return suite.MeasureOnce(ctx)
+	settings := o.Watch.Config
+	o.logf("run %d of at most %d: %s; %d calls so far, of at most %d",
+		len(sofar.runs)+1, settings.Rule.Runs(), what, sofar.calls, settings.MaxCalls)
 }

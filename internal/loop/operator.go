@@ -1,3 +1,9 @@
+// Package loop is one cycle in order. Each stage has a file, and returns a
+// value for the next:
+//
+//	plan → measure → conclude → decide → notify → publish
+//
+// [Operator.Run] is the place to start reading.
 package loop
 
 import (
@@ -8,53 +14,58 @@ import (
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/child"
-	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/deliver"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/journal"
+	"github.com/operator/operator/internal/instrument"
+	"github.com/operator/operator/internal/judgment"
+	"github.com/operator/operator/internal/records"
+	"github.com/operator/operator/internal/watch"
 )
 
-// Archive keeps the journal where the machine does not last from cycle to cycle.
-type Archive interface {
-	// Restore brings j up to date, and reports whether this job repeats an older one.
-	Restore(ctx context.Context, j *journal.File, cadence config.Cadence, now time.Time) (stale bool, err error)
-	// Store keeps a cycle's files, and returns their id.
-	Store(ctx context.Context, files artifact.Files, now time.Time) (string, error)
-}
-
-// Operator is a watch with all that it needs from the world around it.
+// Operator is a watch with all that it needs from the world around it. No stage changes it.
 type Operator struct {
-	*Watch
-	// Journal, Workflow and Python are the flags of those names, and may be empty.
-	Journal, Workflow, Python string
-	Out                       string
-	StreakUnknown             bool
+	Watch      *watch.Watch
+	Instrument instrument.Instrument
+	// Runner starts the probes and git.
+	Runner *child.Runner
 
 	Job      Job
+	Workflow Workflow
+	Records  records.Settings
 	Delivery deliver.Settings
-	// Archive is nil where the journal stays on disk.
-	Archive Archive
-	Runner  *child.Runner
-	Log     io.Writer
-	Now     func() time.Time
+	Model    judgment.Client
+	Output   Output
+
+	Log io.Writer
+	Now func() time.Time
 }
 
 // Job is what a CI system says about the job that the operator runs in. It is zero elsewhere.
 type Job struct {
-	// CI says that the disk is new, so that a missing journal proves nothing.
-	CI bool
+	URL string
+	// Commit is the one that the job was started for.
+	Commit string
 	// Container says that the operator runs in its own image.
 	Container bool
-	URL       string
-	// Workflow is the calling workflow's path, and Fired the cron line that started it.
-	Workflow, Fired string
-	// Fetch gets a file as it was when the job started, for when the checkout lacks it.
-	Fetch func(ctx context.Context, path string) ([]byte, error)
 	// Server and Token are for the push probe.
 	Server, Token string
-	// Retention is how long an artifact lasts, where that is known.
+}
+
+// Output is where a cycle's files go.
+type Output struct {
+	// Dir is the absolute path of the folder to write them in.
+	Dir string
+	// Uploader is nil where they only stay on disk.
+	Uploader Uploader
+	// Retention is how long an upload lasts, where that is known.
 	Retention time.Duration
-	Manifest  artifact.Manifest
+	// Manifest says which job made them.
+	Manifest artifact.Manifest
+}
+
+// Uploader takes a cycle's files off the machine, and returns their id.
+type Uploader interface {
+	Upload(ctx context.Context, files artifact.Files, now time.Time) (string, error)
 }
 
 func (o *Operator) logf(format string, args ...any) {

@@ -1,109 +1,132 @@
 package scaffold
 
 import (
-	_ "embed"
+	"bytes"
+	"embed"
+	"errors"
 	"fmt"
-	"path"
-	"strconv"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
+	"text/template"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/report"
 )
 
-var (
-	//go:embed templates/operator.toml.txt
-	configTemplate string
-	//go:embed templates/workflow.yml.txt
-	workflowTemplate string
-	//go:embed templates/operator-prompt.md
-	promptTemplate string
-)
+//go:embed templates
+var templates embed.FS
 
-// fill replaces each «name». text/template would keep every method of every
-// dependency in the binary, which is a third larger for it.
-func fill(template string, values map[string]string) string {
-	var pairs []string
-	for name, value := range values {
-		pairs = append(pairs, "«"+name+"»", value)
-	}
-	return strings.NewReplacer(pairs...).Replace(template)
+var templateFuncs = template.FuncMap{
+	"toml":       tomlLine,
+	"yaml":       yamlString,
+	"ruleTOML":   report.RuleTOML,
+	"count":      display.Count,
+	"configFlag": display.ConfigFlag,
 }
 
-// list shows texts as TOML and JSON both write them.
-func list(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = strconv.Quote(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+// tomlLine returns one key with its value.
+func tomlLine(key string, value any) (string, error) {
+	line, err := toml.Marshal(map[string]any{key: value})
+
+	return strings.TrimSpace(string(line)), err
 }
 
-func (s *site) config() string {
-	suite, instrument := fmt.Sprintf("suite = %q", s.Suite), ""
-	if s.Root != "." {
-		suite += fmt.Sprintf("\nroot = %q", s.Root)
-	}
-	if i := s.Instrument; i != nil {
-		instrument = fmt.Sprintf("\n[instrument]\nformat = %q\ncommand = %s\nbaseline = %q\n# How far a score may fall and still be green.\ntolerance = 0.0\n",
-			i.Format, list(i.Command), i.Baseline)
-	}
-	return fill(configTemplate, map[string]string{
-		"suite": suite, "workflow": s.WorkflowPath, "cron": strconv.Quote(s.Cron), "instrument": instrument,
-		"cases": display.Count(s.Size.Cases, "case"), "rule": report.RuleTOML(s.Prediction.Rule), "budget": strconv.Itoa(s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4),
-	})
+// yamlString returns text as a JSON string, which YAML reads as one too.
+func yamlString(text string) (string, error) {
+	quoted, err := jsonio.Marshal(text)
+
+	return string(quoted), err
 }
 
-const (
-	dockerStep = `      - uses: operator/operator@v1`
-	nodeStep   = `      - uses: actions/setup-node@v5
-        with:
-          node-version: 24
-`
-	hostSteps = `      - uses: actions/setup-go@v6 # the host action builds the operator
-        with:
-          go-version: stable
-          cache: false
-      # Install here whatever else the suite's command needs.
-      - uses: operator/operator/host@v1`
-)
+// file is one that init writes.
+type file struct {
+	path   string
+	render func() ([]byte, error)
+}
 
-func (s *site) workflow() string {
-	steps := dockerStep
-	if s.Instrument != nil {
-		if steps = hostSteps; s.Instrument.Format == "promptfoo" {
-			steps = nodeStep + steps
+// files returns those that the suite needs.
+func (s *site) files() []file {
+	files := []file{
+		{s.watch.Path, s.template("operator.toml.tmpl")},
+		{filepath.Join(s.watch.Repository, s.WorkflowPath), s.template("workflow.yml.tmpl")},
+	}
+
+	if s.server != nil {
+		files = append(files, file{filepath.Join(s.watch.Dir, ".mcp.json"), s.mcpConfig})
+	}
+	if s.Config.Instrument == nil {
+		prompt := filepath.Join(s.watch.Dir, "operator-prompt.md")
+		files = append(files, file{prompt, s.template("operator-prompt.md.tmpl")})
+	}
+
+	return files
+}
+
+// template returns what renders one template. Actions stand between « and », since a workflow has braces of its own.
+func (s *site) template(name string) func() ([]byte, error) {
+	return func() ([]byte, error) {
+		parsed, err := template.New(name).Delims("«", "»").Funcs(templateFuncs).ParseFS(templates, "templates/"+name)
+		if err != nil {
+			return nil, err
+		}
+
+		var text bytes.Buffer
+		err = parsed.Execute(&text, s)
+
+		return text.Bytes(), err
+	}
+}
+
+func (s *site) mcpConfig() ([]byte, error) {
+	type server struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}
+
+	servers := map[string]server{"digline": {Command: s.server[0], Args: s.server[1:]}}
+
+	return jsonio.Document(map[string]any{"mcpServers": servers})
+}
+
+// write writes each file that is not there, and returns a line about each.
+func (s *site) write() (string, error) {
+	var account strings.Builder
+	for _, f := range s.files() {
+		err := f.create()
+
+		switch {
+		case errors.Is(err, fs.ErrExist):
+			fmt.Fprintf(&account, "kept   %s, which was there already\n", s.watch.Shown(f.path))
+		case err != nil:
+			return "", err
+		default:
+			fmt.Fprintf(&account, "wrote  %s\n", s.watch.Shown(f.path))
 		}
 	}
-	return fill(workflowTemplate, map[string]string{
-		"name": strconv.Quote("operator: " + s.ConfigPath), "cron": strconv.Quote(s.Cron), "config": strconv.Quote(s.ConfigPath),
-		"group": strconv.Quote("operator-" + s.ConfigPath + "-${{ github.ref }}"), "steps": steps,
-	})
+
+	return account.String(), nil
 }
 
-func (s *site) mcp() string {
-	return fmt.Sprintf("{\n  \"mcpServers\": {\n    \"digline\": {\n      \"command\": %q,\n      \"args\": %s\n    }\n  }\n}\n", s.Server[0], list(s.Server[1:]))
-}
+// create never overwrites.
+func (f file) create() error {
+	data, err := f.render()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o777); err != nil {
+		return err
+	}
 
-func (s *site) prompt() string {
-	file := path.Base(s.ConfigPath)
-	return fill(promptTemplate, map[string]string{"suite": s.Suite, "config": file, "flag": display.ConfigFlag(file)})
-}
+	created, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = created.Write(data)
 
-func (s *site) nextSteps() string {
-	var text string
-	if s.NoServer != nil {
-		text = fmt.Sprintf("no .mcp.json was written: %v, and the promote probe needs it too\n", s.NoServer)
-	}
-	text += "\nNext, from the repository's root:\n"
-	flag := display.ConfigFlag(s.ConfigPath)
-	if s.NoBaseline != "" {
-		text += "  - " + s.NoBaseline + "\n"
-	}
-	if s.NoBaseline != "" && s.Instrument != nil {
-		text += fmt.Sprintf("      operator measure%s > %s\n    The rule and the budget assume %d cases. With a baseline, operator tune --noise 0.01 fits a rule to yours.\n",
-			flag, display.Quote(path.Join(path.Dir(s.ConfigPath), s.Instrument.Baseline)), s.Size.Cases)
-	}
-	return text + fmt.Sprintf("  - operator check%[1]s spends nothing.\n  - operator run%[1]s runs one cycle, of at most %d calls.\n"+
-		"  - Commit these files. When you trust the alerts, set the repository variable OPERATOR_ESCALATE to true.\n", flag, s.Prediction.WorstCase)
+	return errors.Join(err, created.Close())
 }

@@ -11,92 +11,150 @@ import (
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/loop"
+	"github.com/operator/operator/internal/watch"
 )
 
-var usualSuites = []string{"suite.py", "suite.toml", "promptfooconfig.yaml", "promptfooconfig.yml", "promptfooconfig.json", "promptfooconfig.js"}
+var (
+	diglineSuites       = []string{"suite.py", "suite.toml"}
+	promptfooExtensions = []string{".yaml", ".yml", ".json", ".js"}
+)
 
 // locate finds the suite and a free place for its config, and returns the watch that it will be.
-func locate(r Request) (*loop.Watch, error) {
-	w := loop.Load(cmp.Or(r.Config, cycle.DefaultConfig), "")
-	c, err := describe(r, w)
+func (r Request) locate() (*watch.Watch, error) {
+	w := r.resolve(cmp.Or(r.Config, cycle.DefaultConfig))
+	described, err := r.describe(w)
 	if err != nil {
 		return nil, err
 	}
-	if r.Config == "" && disk.Exists(w.Path) && w.Suite != c.Suite {
-		w = loop.Load("operator-"+stem(c.Suite)+".toml", "") // a second suite gets its own
-	}
-	if first := loop.Load(filepath.Join(w.Dir, cycle.DefaultConfig), ""); c.Instrument != nil && disk.Exists(first.Path) {
-		// It must not share the first one's baseline or, through its name, its journal.
-		name := strings.TrimPrefix(stem(filepath.Base(w.Path)), "operator-")
-		if c.Instrument.Baseline = "baseline-" + name + ".jsonl"; r.Suite == "" || c.Suite == first.Suite {
-			c.Suite = name
-		}
+
+	// A second suite gets a config of its own.
+	if r.Config == "" && disk.Exists(w.Path) && w.Config.Suite != described.Suite {
+		w = r.resolve("operator-" + stem(described.Suite) + ".toml")
 	}
 	if disk.Exists(w.Path) {
-		return nil, fmt.Errorf("%s is there already, and init never overwrites; for another suite, name it with --suite or give a new --config", filepath.Base(w.Path))
+		return nil, fmt.Errorf("%s is there already, and init never overwrites; "+
+			"for another suite, name it with --suite or give a new --config", filepath.Base(w.Path))
 	}
-	w.Config, w.Fault = c, nil
+
+	w.Config = described
+	w.Fault = nil
+	r.keepApart(w)
+
 	return w, nil
+}
+
+func (r Request) resolve(configFile string) *watch.Watch {
+	return watch.Resolve(watch.Request{WorkDir: r.WorkDir, Workspace: r.Workspace, Config: configFile})
+}
+
+// keepApart gives a second command suite a baseline and a name that are not the first one's.
+func (r Request) keepApart(w *watch.Watch) {
+	first := r.resolve(filepath.Join(w.Dir, cycle.DefaultConfig))
+	if w.Config.Instrument == nil || !disk.Exists(first.Path) {
+		return
+	}
+
+	name := strings.TrimPrefix(stem(filepath.Base(w.Path)), "operator-")
+	w.Config.Instrument.Baseline = "baseline-" + name + ".jsonl"
+	if r.Suite == "" || w.Config.Suite == first.Config.Suite {
+		w.Config.Suite = name
+	}
 }
 
 // stem names a suite after its file or, where that says nothing, its folder.
 func stem(suite string) string {
 	file, _, _ := strings.Cut(suite, ":")
 	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+
 	if dir := filepath.Base(filepath.Dir(file)); name == "suite" && dir != "." && dir != ".." {
 		return dir
 	}
+
 	return name
 }
 
 // describe returns the part of a config that says what the suite is.
-func describe(r Request, w *loop.Watch) (*config.Config, error) {
-	c := &config.Config{Suite: cmp.Or(r.Suite, r.Format), Root: "."}
-	instrument := &config.Instrument{Format: strings.ToLower(r.Format), Command: r.Command, Baseline: "baseline.jsonl", CallsPerCase: 1}
-	switch {
-	case len(r.Command) > 0 && slices.Contains(config.Formats, instrument.Format):
-		c.Instrument = instrument
-		return c, nil
-	case len(r.Command) > 0, r.Format != "" && instrument.Format != "promptfoo":
-		return nil, fmt.Errorf("give --format (%s) and a command together, as in operator init --format junit -- pytest --junitxml {results}", strings.Join(config.Formats, ", "))
+func (r Request) describe(w *watch.Watch) (*config.Config, error) {
+	format := strings.ToLower(r.Format)
+	if len(r.Command) > 0 && slices.Contains(config.Formats, format) {
+		return commandSuite(cmp.Or(r.Suite, r.Format), format, r.Command), nil
+	}
+	if len(r.Command) > 0 || format != "" && format != "promptfoo" {
+		return nil, fmt.Errorf("give --format (%s) and a command together, as in "+
+			"operator init --format junit -- pytest --junitxml {results}", strings.Join(config.Formats, ", "))
 	}
 
-	file, err := findSuite(r, w.Dir)
+	file, err := r.findSuite(w.Dir)
 	if err != nil {
 		return nil, err
 	}
-	c.Suite = disk.Shown(w.Dir, file)
-	if r.Format != "" || slices.Contains([]string{".yaml", ".yml", ".json", ".js"}, filepath.Ext(file)) {
-		instrument.Format, instrument.Command = "promptfoo", []string{"npx", "promptfoo", "eval", "-c", c.Suite, "--no-cache", "-o", "{results}"}
-		c.Instrument, c.Suite = instrument, stem(c.Suite)
-		return c, nil
+
+	suite := disk.Shown(w.Dir, file)
+	if format != "" || slices.Contains(promptfooExtensions, filepath.Ext(file)) {
+		command := []string{"npx", "promptfoo", "eval", "-c", suite, "--no-cache", "-o", "{results}"}
+		return commandSuite(stem(suite), "promptfoo", command), nil
 	}
-	root, err := filepath.Abs(r.Root)
-	if r.Root == "" {
-		root = w.Dir
-		for dir := range disk.Upward(filepath.Dir(file), w.Repository) {
-			if disk.Exists(filepath.Join(dir, ".digline")) {
-				root = dir
-				break
-			}
-		}
-	}
-	c.Root = disk.Shown(w.Dir, root)
-	return c, err
+
+	return &config.Config{Suite: suite, Root: disk.Shown(w.Dir, r.diglineRoot(w, file))}, nil
 }
 
-func findSuite(r Request, dir string) (string, error) {
-	if r.Suite != "" {
-		if file, _, _ := strings.Cut(filepath.Base(r.Suite), ":"); !disk.Exists(filepath.Join(filepath.Dir(r.Suite), file)) {
-			return "", fmt.Errorf("there is no suite at %s", r.Suite)
-		}
-		return filepath.Abs(r.Suite)
+func commandSuite(name, format string, command []string) *config.Config {
+	instrument := &config.Instrument{Format: format, Command: command, Baseline: "baseline.jsonl", CallsPerCase: 1}
+
+	return &config.Config{Suite: name, Root: ".", Instrument: instrument}
+}
+
+// diglineRoot returns --root, or the nearest folder with a .digline from the suite upward, or the config's.
+func (r Request) diglineRoot(w *watch.Watch, suiteFile string) string {
+	if r.Root != "" {
+		return disk.Resolve(r.WorkDir, r.Root)
 	}
-	for _, name := range usualSuites {
-		if file := filepath.Join(dir, name); disk.Exists(file) && (r.Format == "" || strings.HasPrefix(name, "promptfoo")) {
+
+	for dir := range disk.Upward(filepath.Dir(suiteFile), w.Repository) {
+		if disk.Exists(filepath.Join(dir, ".digline")) {
+			return dir
+		}
+	}
+
+	return w.Dir
+}
+
+// findSuite returns the absolute path of --suite, or of a suite with a usual name in dir.
+func (r Request) findSuite(dir string) (string, error) {
+	if r.Suite != "" {
+		return r.givenSuite()
+	}
+
+	for _, name := range r.usualNames() {
+		if file := filepath.Join(dir, name); disk.Exists(file) {
 			return file, nil
 		}
 	}
-	return "", errors.New("no suite.py, suite.toml or promptfoo config is here; name yours with --suite, or give --format and a command")
+
+	return "", errors.New("no suite.py, suite.toml or promptfoo config is here; " +
+		"name yours with --suite, or give --format and a command")
+}
+
+// givenSuite checks --suite, which may end in the name of a variable, as suite.py:support does.
+func (r Request) givenSuite() (string, error) {
+	suite := disk.Resolve(r.WorkDir, r.Suite)
+
+	file, _, _ := strings.Cut(filepath.Base(suite), ":")
+	if !disk.Exists(filepath.Join(filepath.Dir(suite), file)) {
+		return "", fmt.Errorf("there is no suite at %s", r.Suite)
+	}
+
+	return suite, nil
+}
+
+func (r Request) usualNames() []string {
+	var names []string
+	if r.Format == "" {
+		names = slices.Clone(diglineSuites)
+	}
+	for _, extension := range promptfooExtensions {
+		names = append(names, "promptfooconfig"+extension)
+	}
+
+	return names
 }

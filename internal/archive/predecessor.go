@@ -1,0 +1,135 @@
+package archive
+
+import (
+	"context"
+	"time"
+
+	"github.com/operator/operator/internal/artifact"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/github"
+	"github.com/operator/operator/internal/records"
+)
+
+const (
+	whyUnreadable = "the artifact of an earlier cycle has expired or cannot be read"
+	whyNoArtifact = "no artifact of an earlier cycle was found; it has expired or been deleted, or this watch is new"
+)
+
+// predecessor is the artifact that a job should have started from.
+type predecessor struct {
+	// artifact is nil when there is none.
+	artifact *artifact.Artifact
+	// uploads are its own listing, and then those of the older artifacts.
+	uploads []github.Artifact
+	// skippedUnreadable says that a newer artifact would have served, had it been readable.
+	skippedUnreadable bool
+	// until is when the first artifact after the job's start was stored, or zero.
+	until time.Time
+}
+
+// journalBefore returns the journal that a job should have started from.
+// started is when an earlier job began, and zero for the one that is running.
+func (s *Store) journalBefore(ctx context.Context, job cycle.Job, started time.Time) (records.Fetched, error) {
+	found, err := s.findPredecessor(ctx, started)
+	if err != nil {
+		return records.Fetched{}, err
+	}
+
+	lines, err := s.linesOf(ctx, found)
+	if err != nil {
+		return records.Fetched{}, err
+	}
+
+	return records.Fetched{Lines: lines, Lost: s.whyLost(found, job)}, nil
+}
+
+// findPredecessor walks from the newest artifact back to the first that is
+// trusted, readable, and older than started.
+func (s *Store) findPredecessor(ctx context.Context, started time.Time) (predecessor, error) {
+	var found predecessor
+	for i, upload := range s.uploads {
+		opened, err := s.openTrusted(ctx, upload)
+
+		switch {
+		case goneForGood(err):
+			found.skippedUnreadable = true
+			if upload.Expired {
+				return found, nil // those before it are no younger
+			}
+		case err != nil:
+			return predecessor{}, err
+		case opened == nil:
+			// It is another workflow's.
+		case !started.IsZero() && !opened.CreatedAt.Before(started):
+			// The manifest's time is used because a runner's clock gave both it and started.
+			found = predecessor{until: upload.CreatedAt}
+		default:
+			found.artifact = opened
+			found.uploads = s.uploads[i:]
+
+			return found, nil
+		}
+	}
+
+	return found, nil
+}
+
+// openTrusted opens an artifact, or returns nil if this workflow did not make it.
+func (s *Store) openTrusted(ctx context.Context, upload github.Artifact) (*artifact.Artifact, error) {
+	trusted, err := s.trusts(ctx, upload)
+	if err != nil || !trusted {
+		return nil, err
+	}
+
+	return s.Archive.open(ctx, upload)
+}
+
+// linesOf returns the predecessor's journal, after those of the runs that overlapped with it.
+func (s *Store) linesOf(ctx context.Context, found predecessor) ([]byte, error) {
+	if found.artifact == nil {
+		return nil, nil
+	}
+
+	var lines []byte
+	for _, upload := range s.overlapping(found.uploads[0], found.uploads[1:]) {
+		journal, err := s.journalIfReadable(ctx, upload)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(append(lines, journal...), '\n')
+	}
+
+	journal, err := found.artifact.Journal()
+
+	return append(lines, journal...), err
+}
+
+// overlapping returns the older artifacts that were stored after newest's run
+// had started. With no concurrency group, that run may not have seen them.
+func (s *Store) overlapping(newest github.Artifact, older []github.Artifact) []github.Artifact {
+	started := s.runs[newest.Run.ID].StartedAt
+
+	var overlapping []github.Artifact
+	for _, upload := range older {
+		if started.IsZero() || upload.CreatedAt.Before(started) {
+			break
+		}
+		if run, listed := s.runs[upload.Run.ID]; listed && s.Archive.sameSide(run) {
+			overlapping = append(overlapping, upload)
+		}
+	}
+
+	return overlapping
+}
+
+func (s *Store) journalIfReadable(ctx context.Context, upload github.Artifact) ([]byte, error) {
+	opened, err := s.Archive.open(ctx, upload)
+	if goneForGood(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	return opened.Journal()
+}

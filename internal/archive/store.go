@@ -1,0 +1,110 @@
+package archive
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"path"
+	"time"
+
+	"github.com/operator/operator/internal/config"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/github"
+	"github.com/operator/operator/internal/records"
+)
+
+// Store is an archive as one job sees it. It implements [records.Store].
+type Store struct {
+	Archive Archive
+	Job     cycle.Job
+	// Cadence tells a scheduled run that held a cycle from one that did not.
+	Cadence config.Cadence
+
+	// uploads and runs are what Fetch found on GitHub.
+	uploads []github.Artifact
+	runs    map[int64]github.Run
+}
+
+// Fetch returns the journal of the newest artifact that can be read.
+func (s *Store) Fetch(ctx context.Context) (records.Fetched, error) {
+	if err := s.list(ctx); err != nil {
+		return records.Fetched{}, explain(err)
+	}
+
+	fetched, err := s.journalBefore(ctx, s.Job, time.Time{})
+	if err != nil {
+		return records.Fetched{}, explain(err)
+	}
+	fetched.RepeatsOldJob = s.repeatsOldJob()
+
+	return fetched, nil
+}
+
+// FetchBehind returns the journal that the job which met the gap should have started from.
+func (s *Store) FetchBehind(ctx context.Context, gap cycle.Gap) (records.Fetched, error) {
+	return s.journalBefore(ctx, gap.Job, gap.At)
+}
+
+// explain words a failure for the alert.
+func explain(err error) error {
+	status := github.Status(err)
+	switch status {
+	case 0:
+		return err
+	case http.StatusForbidden, http.StatusNotFound:
+		return fmt.Errorf("GitHub answered %d; the job needs the permission actions: read", status)
+	default:
+		return fmt.Errorf("GitHub answered %d", status)
+	}
+}
+
+// recentRuns is one page. More are read only to reach the newest artifact's run.
+const recentRuns = 100
+
+// list learns the watch's artifacts and the workflow's latest runs.
+func (s *Store) list(ctx context.Context) error {
+	uploads, err := s.Archive.uploads(ctx)
+	if err != nil {
+		return err
+	}
+
+	s.uploads = uploads
+	s.runs = map[int64]github.Run{}
+	for run, err := range s.Archive.GitHub.Runs(ctx, path.Base(s.Archive.Workflow), s.Archive.Branch) {
+		if err != nil {
+			return err
+		}
+		s.runs[run.ID] = run
+
+		pastNewestUpload := len(uploads) == 0 || run.StartedAt.Before(uploads[0].CreatedAt)
+		if len(s.runs) >= recentRuns && pastNewestUpload {
+			break
+		}
+	}
+
+	return nil
+}
+
+// trusts reports whether this workflow made the artifact. It asks only about a run that was not listed.
+func (s *Store) trusts(ctx context.Context, upload github.Artifact) (bool, error) {
+	if run, listed := s.runs[upload.Run.ID]; listed {
+		return s.Archive.sameSide(run), nil
+	}
+
+	return s.Archive.trusts(ctx, upload)
+}
+
+// repeatsOldJob reports whether this is a re-run of a run that later ones have followed.
+func (s *Store) repeatsOldJob() bool {
+	if s.Job.Attempt == 1 {
+		return false
+	}
+
+	for _, run := range s.runs {
+		if run.Number > s.Job.Number && s.Archive.sameSide(run) {
+			return true
+		}
+	}
+
+	return false
+}

@@ -1,0 +1,43 @@
+package archive
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/operator/operator/internal/artifact"
+	"github.com/operator/operator/internal/github"
+)
+
+// Uploader makes a cycle's files an artifact of the running job.
+type Uploader struct {
+	Service github.Uploader
+	Watch   string
+	// Retention is how long to keep an artifact. Zero is the repository's setting.
+	Retention time.Duration
+}
+
+// Upload uploads the files and returns the artifact's id.
+func (u Uploader) Upload(ctx context.Context, files artifact.Files, now time.Time) (string, error) {
+	zip, err := files.Zip(now)
+	if err != nil {
+		return "", err
+	}
+
+	var expires time.Time
+	if u.Retention > 0 {
+		expires = now.Add(u.Retention)
+	}
+
+	name := artifact.Name(u.Watch)
+	id, err := u.Service.Upload(ctx, name, zip, expires)
+	if github.Status(err) == http.StatusConflict {
+		id, err = u.Service.Upload(ctx, name+spare, zip, expires)
+	}
+	if err != nil {
+		return "", fmt.Errorf("uploading the artifact: %w", err)
+	}
+
+	return id, nil
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/artifact"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/cyclefile"
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/jsonio"
+	"github.com/operator/operator/internal/watch"
+)
+
+func (a *App) decideCommand() *cobra.Command {
+	var f flags
+	var cycleFile string
+	cmd := &cobra.Command{
+		Use:     "decide --cycle FILE",
+		Short:   "Decide a recorded cycle and journal it, once",
+		Example: "  operator decide --cycle cycle.json --out decision.json",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.decide(cmd.Context(), f, cycleFile) },
+	}
+
+	cmd.Flags().StringVar(&cycleFile, "cycle", "", "the cycle `file`")
+	cmd.Flags().StringVar(&f.out, "out", "", "write the decision to this `file`, not to stdout")
+
+	return f.bind(cmd, configFlag, nameFlag, journalFlag, nowFlag, streakUnknownFlag, jsonFlag)
+}
+
+func (a *App) decide(ctx context.Context, f flags, cycleFile string) error {
+	c, err := a.readCycle(cycleFile)
+	if err != nil {
+		return err
+	}
+
+	w := watch.Resolve(a.watchRequest(f))
+	o, err := a.offlineOperator(w, f, a.runner(access{}, a.Stderr), a.Stderr)
+	if err != nil || w.Fault != nil {
+		return errors.Join(err, w.Fault)
+	}
+
+	decision, entry, unrecorded := o.Decide(ctx, c, f.now != "")
+
+	return failed(errors.Join(unrecorded, a.showDecision(f, decision, entry)))
+}
+
+// showDecision prints the decision or, with --out, writes it and prints its opening.
+func (a *App) showDecision(f flags, decision cycle.Decision, entry *cycle.Entry) error {
+	if f.out == "" {
+		return a.printJSON(decision)
+	}
+
+	data, err := jsonio.Document(decision)
+	if err != nil {
+		return err
+	}
+
+	opening := func(cycle.Decision) string { return alert.Summary(entry).String() + "\n" }
+
+	return errors.Join(a.writeFile(f.out, data), printReport(a, f.json, decision, opening))
+}
+
+func (a *App) readCycle(typed string) (*cycle.Cycle, error) {
+	if typed == "" {
+		return nil, errors.New("--cycle is needed: the cycle.json that operator run wrote")
+	}
+
+	data, err := disk.ReadText(a.path(typed), artifact.MaxFile)
+	if err != nil {
+		return nil, err
+	}
+
+	c, err := cyclefile.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", typed, err)
+	}
+
+	return c, nil
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/instrument/command"
+	"github.com/operator/operator/internal/loop"
+)
+
+func (a *App) measureCommand() *cobra.Command {
+	var f flags
+	cmd := &cobra.Command{
+		Use:   "measure",
+		Short: "Run a command instrument once and print its scores",
+		Example: `  operator measure > baseline.jsonl
+  operator measure | diff baseline.jsonl -`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.measure(cmd.Context(), f) },
+	}
+
+	return f.bind(cmd, configFlag)
+}
+
+func (a *App) measure(ctx context.Context, f flags) error {
+	return a.withOperator(ctx, f, func(o *loop.Operator) error {
+		results, err := measureOnce(ctx, o)
+		if err != nil {
+			return err
+		}
+
+		return a.printScores(results)
+	})
+}
+
+// measureOnce runs a command instrument with no baseline.
+func measureOnce(ctx context.Context, o *loop.Operator) (*command.Results, error) {
+	if o.Watch.Fault != nil {
+		return nil, o.Watch.Fault
+	}
+
+	suite, isCommand := o.Instrument.(*command.Suite)
+	if !isCommand {
+		return nil, errors.New("measure is for a config with an [instrument] table; " +
+			"a digline suite is measured with digline run")
+	}
+	if err := suite.Prepare(ctx); err != nil {
+		return nil, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, o.Watch.Config.RunTimeout)
+	defer cancel()
+
+	return suite.MeasureOnce(ctx)
+}
+
+func (a *App) printScores(results *command.Results) error {
+	var scores bytes.Buffer
+	if err := results.Write(&scores); err != nil {
+		return failed(err)
+	}
+	if _, err := fmt.Fprint(a.Stdout, display.LogJSON(scores.Bytes())); err != nil {
+		return failed(err)
+	}
+
+	if n := results.Errors(); n > 0 {
+		return finding(fmt.Errorf("%s errored, so these scores cannot be a baseline", display.Count(n, "result")))
+	}
+
+	return nil
+}

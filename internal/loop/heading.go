@@ -1,0 +1,85 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/display"
+)
+
+// heading returns the part of a cycle's record that is known before anything
+// runs: what is watched, and under which rule, policy and budget.
+func (o *Operator) heading(plan plan, started time.Time) cycle.Cycle {
+	settings := o.Watch.Config
+	c := cycle.Cycle{
+		Format:      cycle.CycleFormat,
+		StartedAt:   started,
+		Tenant:      plan.suite.Tenant,
+		Suite:       settings.Suite,
+		Config:      o.Watch.ConfigPath(),
+		Cadence:     settings.Cadence.Lines(),
+		BaselineKey: plan.suite.Baseline.Key,
+		Instrument:  plan.suite.Instrument,
+		Size:        plan.suite.Size,
+		Budget:      cycle.Budget{MaxCalls: settings.MaxCalls, PlannedPerRun: plan.suite.Calls()},
+		Escalation: cycle.Escalation{
+			DryRun: len(plan.outlets.Sinks) == 0,
+			Labels: append([]string{}, settings.Escalation.Labels...),
+		},
+		Reproduced: []cycle.Pair{},
+		Runs:       []cycle.Run{},
+	}
+
+	if o.Watch.NamesItsJournal {
+		c.Watch = o.Watch.ID
+	}
+	if o.Watch.Fault == nil {
+		c.Rule = settings.Rule
+		c.Policy = settings.Policy
+	}
+	if plan.workflow != nil {
+		c.Workflow = plan.workflow.File
+	}
+	if plan.suite.Checks != nil {
+		c.Canaries = &plan.suite.Canaries
+	}
+	if plan.refusal == nil {
+		c.Reproduce = o.reproduce(plan.suite)
+	}
+
+	return c
+}
+
+// reproduce returns the commands with which a person at the repository's root makes one run.
+func (o *Operator) reproduce(suite cycle.Plan) string {
+	commands := suite.Reproduce
+	if command := o.Watch.Config.Instrument; command != nil {
+		flag := display.ConfigFlag(filepath.Base(o.Watch.Path))
+		commands = fmt.Sprintf("operator measure%s | %s", flag, display.Quote("diff", command.Baseline, "-"))
+	}
+
+	if dir := path.Dir(o.Watch.ConfigPath()); dir != "." && commands != "" {
+		return display.Quote("cd", dir) + "\n" + commands
+	}
+
+	return commands
+}
+
+// commit returns the commit that is checked out, or "".
+func (o *Operator) commit(ctx context.Context) string {
+	if !disk.Exists(filepath.Join(o.Watch.Repository, ".git")) {
+		return o.Job.Commit
+	}
+
+	sha, err := o.Runner.Quiet().Output(ctx, o.Watch.Dir, "git", "rev-parse", "--verify", "HEAD")
+	if err != nil {
+		return o.Job.Commit
+	}
+
+	return sha
+}

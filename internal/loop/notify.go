@@ -1,0 +1,106 @@
+package loop
+
+import (
+	"context"
+	"errors"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/deliver"
+	"github.com/operator/operator/internal/records"
+)
+
+// askModel gets the judgment. It comes after the decision has been journaled, so it can change nothing.
+func (o *Operator) askModel(ctx context.Context, e *cycle.Entry, shown *alert.Alert) *cycle.Judgment {
+	switch {
+	case e.Verdict == cycle.Clean && !e.Wakes():
+		return &cycle.Judgment{Absent: "A clean cycle asks no model."}
+	case e.Verdict == cycle.Refused:
+		return &cycle.Judgment{Absent: "A refused cycle spends nothing."}
+	case ctx.Err() != nil:
+		return &cycle.Judgment{Absent: "The cycle was interrupted."}
+	default:
+		return o.Model.Ask(ctx, shown.Evidence)
+	}
+}
+
+func sinkNames(outlets deliver.Outlets) []string {
+	var names []string
+	for _, sink := range outlets.Sinks {
+		names = append(names, sink.Name())
+	}
+
+	return names
+}
+
+// notifier tells the sinks of one cycle, and journals their receipts.
+type notifier struct {
+	outlets  deliver.Outlets
+	delivery deliver.Delivery
+	keeper   *records.Keeper
+}
+
+func (o *Operator) newNotifier(outlets deliver.Outlets, keeper *records.Keeper, d decided, shown *alert.Alert) notifier {
+	delivery := deliver.Delivery{
+		Sinks:        outlets.Sinks,
+		Journal:      d.journal,
+		Entry:        d.entry,
+		Message:      alert.Message{Watch: o.Watch.ID, Alert: shown, JobURL: o.Job.URL},
+		ResolveAfter: o.Watch.Config.Escalation.ResolveAfter,
+		Retry:        o.Delivery.Retry,
+		Now:          o.Now,
+	}
+
+	return notifier{outlets: outlets, delivery: delivery, keeper: keeper}
+}
+
+// notify brings each sink up to date, and then the list of unanswered holds.
+func (n notifier) notify(ctx context.Context) error {
+	ctx, cancel := afterSignal(ctx, lastDelivery)
+	defer cancel()
+
+	receipts, undelivered := n.delivery.Send(ctx)
+	n.keep(receipts)
+	if n.outlets.Issues == nil {
+		return undelivered
+	}
+
+	receipts, unlisted := n.outlets.Issues.ListHolds(ctx, n.delivery.Journal, n.delivery.Now())
+	n.keep(receipts)
+
+	return errors.Join(undelivered, unlisted)
+}
+
+// notifyUnrecorded tells each sink that this cycle's record could not be stored.
+func (n notifier) notifyUnrecorded(ctx context.Context) error {
+	receipts, err := n.delivery.SendUnrecorded(ctx)
+	n.keep(receipts)
+
+	return err
+}
+
+func (n notifier) keep(receipts []cycle.Record) {
+	if len(receipts) > 0 {
+		_ = n.keeper.Append(receipts...) // the keeper reports a failure when the journal is to be stored
+	}
+}
+
+// issueURL returns the address of the issue that the cycle escalated to, or "".
+func (n notifier) issueURL() string {
+	if n.outlets.Issues == nil {
+		return ""
+	}
+
+	return n.outlets.Issues.URL
+}
+
+// heartbeat says that a cycle was recorded and delivered. A ping that is lost raises the alarm by itself.
+func (o *Operator) heartbeat(ctx context.Context, outlets deliver.Outlets) {
+	if outlets.Heartbeat == "" || ctx.Err() != nil {
+		return
+	}
+
+	if err := deliver.Heartbeat(ctx, outlets.Heartbeat, o.Delivery.Retry); err != nil {
+		o.logf("%v", err)
+	}
+}

@@ -1,0 +1,93 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/operator/operator/internal/config"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/deliver"
+	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/wall"
+)
+
+// planningTime is the least that planning may take. Building an environment can
+// take longer than a short run_timeout allows a run.
+const planningTime = 20 * time.Minute
+
+// plan is what has been learned before anything is spent. With a refusal, it has as much as came before that.
+type plan struct {
+	outlets deliver.Outlets
+	// workflow is nil if there was none to check the cadence against.
+	workflow *config.Workflow
+	// approved is nil until the suite's own code may have run.
+	approved *wall.Approved
+	suite    cycle.Plan
+
+	// refusal is why the cycle may not spend, or nil.
+	refusal *cycle.Cause
+}
+
+// plan verifies the config, the cadence, the baseline and the budget, and stops
+// at the first refusal. prepared is called once the suite's environment is ready.
+func (o *Operator) plan(ctx context.Context, prepared func()) plan {
+	var p plan
+	var err error
+
+	// The outlets come first, so that any refusal can reach them.
+	p.outlets, err = deliver.Connect(o.Delivery, o.Watch.Config.Escalation)
+	if o.Watch.Fault != nil {
+		return p.refused(cycle.CauseConfig, "The config is not valid.", o.Watch.Fault)
+	}
+	if err != nil {
+		return p.refused(cycle.CauseDelivery, "Delivery is not set up right.", err)
+	}
+
+	p.workflow, err = o.checkCadence(ctx)
+	if err != nil {
+		return p.refused(cycle.CauseCadence, "The cadence does not agree with the workflow.", err)
+	}
+
+	p.approved, err = wall.Snapshot(o.Watch.Repository, o.Watch.Path, o.Instrument.Baselines)
+	if err != nil {
+		return p.refused(cycle.CauseBaseline, "A baseline cannot be read.", err)
+	}
+
+	p.suite, err = o.planSuite(ctx, prepared)
+	if err != nil {
+		return p.refused(cycle.CauseEnvironment, "The suite could not be planned.", err)
+	}
+
+	return p
+}
+
+// refused returns the plan with a refusal: err itself if it is a cause, or else one made of the summary and err.
+func (p plan) refused(code cycle.CauseCode, summary string, err error) plan {
+	cause, isCause := errors.AsType[cycle.Cause](err)
+	if !isCause {
+		cause = cycle.NewCause(code, "%s\n%v", summary, err)
+	}
+	p.refusal = &cause
+
+	return p
+}
+
+// planSuite loads the suite and sees that the budget covers its worst case.
+func (o *Operator) planSuite(ctx context.Context, prepared func()) (cycle.Plan, error) {
+	settings := o.Watch.Config
+	ctx, cancel := context.WithTimeout(ctx, max(settings.RunTimeout, planningTime))
+	defer cancel()
+
+	if err := o.Instrument.Prepare(ctx); err != nil {
+		return cycle.Plan{}, err
+	}
+	prepared()
+
+	suite, err := o.Instrument.Plan(ctx)
+	if err != nil {
+		return suite, err
+	}
+
+	return suite, triage.Afford(settings.Rule, suite.Size, settings.MaxCalls)
+}

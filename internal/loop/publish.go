@@ -1,0 +1,86 @@
+package loop
+
+import (
+	"context"
+	"errors"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/artifact"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/history"
+	"github.com/operator/operator/internal/jsonio"
+	"github.com/operator/operator/internal/markdown"
+	"github.com/operator/operator/internal/page"
+	"github.com/operator/operator/internal/records"
+)
+
+// markUnfinished is the write that must succeed. It also replaces the last
+// cycle's files, so that a job which is killed does not leave those to be read as its own.
+func (o *Operator) markUnfinished(heading cycle.Cycle) error {
+	unfinished := cycle.NewCause(cycle.CauseUnfinished, "The cycle did not finish.")
+	heading.Verdict = cycle.SystemError
+	heading.Escalate = true
+	heading.Stopped = &unfinished
+
+	data, err := jsonio.Document(heading)
+	if err != nil {
+		return err
+	}
+
+	return artifact.Files{artifact.CycleFile: data}.Write(o.Output.Dir)
+}
+
+// published is what became of a cycle's files.
+type published struct {
+	// id is the upload's, if there was one.
+	id string
+	// unwritten is why the files are not in the out folder. That loses no record.
+	unwritten error
+	// unstored is why the next cycle will not have this one's records.
+	unstored error
+}
+
+// publishCycle renders a cycle's files and publishes them.
+func (o *Operator) publishCycle(
+	ctx context.Context, keeper *records.Keeper, c *cycle.Cycle, d decided, shown *alert.Alert,
+) published {
+	scorecard := history.Score(d.journal, o.Watch.Config.Policy, d.decision.At)
+
+	cycleJSON, cycleErr := jsonio.Document(c)
+	decisionJSON, decisionErr := jsonio.Document(d.decision)
+	historyHTML, historyErr := page.History(o.Watch.ID, d.journal, scorecard)
+
+	files := artifact.Files{
+		artifact.CycleFile:    cycleJSON,
+		artifact.DecisionFile: decisionJSON,
+		artifact.AlertFile:    []byte(shown.Markdown(markdown.SummaryLimit)),
+		artifact.HistoryFile:  historyHTML,
+	}
+
+	result := o.publish(ctx, keeper, files)
+	result.unwritten = errors.Join(result.unwritten, cycleErr, decisionErr, historyErr)
+
+	return result
+}
+
+// publish adds the journal and the manifest to files, writes them to the out
+// folder and uploads them. A full disk does not keep them from being uploaded,
+// but a journal that lacks this cycle does: it must not pass for the newest.
+func (o *Operator) publish(ctx context.Context, keeper *records.Keeper, files artifact.Files) published {
+	lines, incomplete := keeper.Lines()
+	if incomplete == nil {
+		files[artifact.JournalFile] = lines
+	}
+
+	manifest := o.Output.Manifest
+	manifest.Watch = o.Watch.ID
+	manifest.CreatedAt = o.Now()
+	unsealed := files.Seal(manifest)
+
+	result := published{unwritten: files.Write(o.Output.Dir), unstored: errors.Join(incomplete, unsealed)}
+	if o.Output.Uploader != nil && result.unstored == nil {
+		result.id, result.unstored = o.Output.Uploader.Upload(ctx, files, manifest.CreatedAt)
+	}
+
+	return result
+}

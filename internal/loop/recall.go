@@ -1,0 +1,49 @@
+package loop
+
+import (
+	"context"
+	"time"
+
+	"github.com/operator/operator/internal/inbox"
+	"github.com/operator/operator/internal/records"
+)
+
+// past is the journal as a cycle finds it.
+type past struct {
+	keeper *records.Keeper
+	// answersAt is the time up to which the answers left on issues have been taken, or zero.
+	answersAt time.Time
+	notes     []string
+}
+
+// recall restores the journal and takes in the answers that people have left on issues.
+func (o *Operator) recall(ctx context.Context, plan plan, started time.Time) past {
+	keeper := records.Open(ctx, o.Watch.Journal(plan.suite.Tenant), o.Records, started)
+	if keeper.Err() != nil || plan.outlets.Inbox == nil {
+		return past{keeper: keeper}
+	}
+
+	all, err := takeAnswers(ctx, plan.outlets.Inbox, keeper)
+	if err != nil {
+		o.logf("reading the answers on issues: %v", err)
+
+		const note = "The answers left on issues could not be read this time. The next cycle will take them."
+		return past{keeper: keeper, notes: []string{note}}
+	}
+	if !all {
+		return past{keeper: keeper}
+	}
+
+	return past{keeper: keeper, answersAt: started}
+}
+
+// takeAnswers journals the inbox's answers, and reports whether that was all of
+// them. One about a cycle behind an open gap can be taken only once the gap has healed.
+func takeAnswers(ctx context.Context, from *inbox.Inbox, keeper *records.Keeper) (all bool, err error) {
+	j, err := keeper.Journal()
+	if err != nil {
+		return false, err
+	}
+
+	return !j.HasOpenGap(), from.Collect(ctx, j, keeper.Append)
+}

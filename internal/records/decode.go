@@ -1,0 +1,84 @@
+package records
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/jsonio"
+)
+
+// record is one record of any kind, decoded.
+type record struct {
+	id string
+	at time.Time
+	// value is a *cycle.Entry, a *cycle.Answer, a *cycle.Receipt or a *gapRecord.
+	value any
+	// line is the line's position in the file.
+	line int
+}
+
+var errIncomplete = errors.New("a required key is missing")
+
+// decode returns the records of a line, which has none if it is blank.
+func decode(line []byte) ([]record, error) {
+	line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff"))
+	if len(line) == 0 {
+		return nil, nil
+	}
+
+	// Nearly every line is a decision, so that is tried first and costs one pass.
+	entry := new(cycle.Entry)
+	if err := jsonio.Unmarshal(line, entry); err != nil {
+		return nil, err
+	}
+
+	switch entry.Version {
+	case cycle.JournalVersion:
+		r, err := decodeKind(line, entry)
+		if err == nil && (r.id == "" || r.at.IsZero()) {
+			err = errIncomplete
+		}
+
+		return []record{r}, err
+	case referenceVersion:
+		return upgradeReference(line, entry)
+	default:
+		return nil, fmt.Errorf("journal_version %d is not one that this release reads", entry.Version)
+	}
+}
+
+// decodeKind decodes a line as the kind of record that it says it is.
+func decodeKind(line []byte, entry *cycle.Entry) (record, error) {
+	switch entry.Kind {
+	case cycle.KindDecision:
+		return entryRecord(entry)
+	case cycle.KindAnswer:
+		answer, err := decodeAs[cycle.Answer](line)
+		return record{id: answer.ID, at: answer.At, value: answer}, err
+	case cycle.KindReceipt:
+		receipt, err := decodeAs[cycle.Receipt](line)
+		return record{id: receipt.ID, at: receipt.At, value: receipt}, err
+	case cycle.KindGap:
+		gap, err := decodeAs[gapRecord](line)
+		return record{id: gap.ID, at: gap.At, value: gap}, err
+	default:
+		return record{}, fmt.Errorf("the kind %q is not one that this release reads", entry.Kind)
+	}
+}
+
+func entryRecord(entry *cycle.Entry) (record, error) {
+	if entry.Key == "" || entry.Verdict == "" || entry.At.IsZero() {
+		return record{}, errIncomplete
+	}
+
+	return record{id: entry.ID, at: entry.At, value: entry}, nil
+}
+
+func decodeAs[T any](line []byte) (*T, error) {
+	value := new(T)
+
+	return value, jsonio.Unmarshal(line, value)
+}

@@ -1,0 +1,158 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/disk"
+)
+
+// file is a journal on disk. It reads each line once, whoever wrote it. Lines
+// are only ever added, under a lock, and are synced before an append returns.
+type file struct {
+	path string
+
+	mu       sync.Mutex
+	contents contents
+	// length is how much of the file is in contents.
+	length int64
+}
+
+// update appends the records that add makes of the journal, with no other
+// writer in between. It leaves out those whose ids the journal has.
+func (f *file) update(add func(*cycle.Journal) []cycle.Record) error {
+	return f.extend(func(*os.File) ([]byte, error) {
+		return f.contents.encodeNew(add(f.contents.journal()))
+	})
+}
+
+// append adds the records whose ids the journal does not have.
+func (f *file) append(records ...cycle.Record) error {
+	return f.extend(func(*os.File) ([]byte, error) { return f.contents.encodeNew(records) })
+}
+
+// merge appends the lines of another copy that this one lacks, byte for byte.
+func (f *file) merge(other io.Reader) error {
+	return f.extend(func(handle *os.File) ([]byte, error) {
+		return Lacks(io.NewSectionReader(handle, 0, f.length), other)
+	})
+}
+
+// journal returns all that the file holds.
+func (f *file) journal() (*cycle.Journal, error) {
+	var journal *cycle.Journal
+	err := f.update(func(j *cycle.Journal) []cycle.Record {
+		journal = j
+		return nil
+	})
+
+	return journal, err
+}
+
+// lines returns the file's whole lines.
+func (f *file) lines() ([]byte, error) {
+	var data []byte
+	err := f.extend(func(handle *os.File) ([]byte, error) {
+		data = make([]byte, f.length)
+		_, err := handle.ReadAt(data, 0)
+
+		return nil, err
+	})
+
+	return data, err
+}
+
+// extend takes the lock, catches up with the file, and appends the lines that more returns.
+func (f *file) extend(more func(*os.File) ([]byte, error)) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+
+	if err := disk.MakeIgnored(filepath.Dir(f.path)); err != nil {
+		return fmt.Errorf("making the journal's folder: %w", err)
+	}
+
+	// A file of its own, because a lock on Windows also keeps out the holder's other handles.
+	lock := flock.New(f.path+".lock", flock.SetPermissions(0o666))
+	err := lock.Lock()
+	if err == nil {
+		err = errors.Join(f.extendLocked(more), lock.Unlock())
+	}
+	if err != nil {
+		return fmt.Errorf("journal %s: %w", f.path, err)
+	}
+
+	return nil
+}
+
+func (f *file) extendLocked(more func(*os.File) ([]byte, error)) (err error) {
+	handle, err := os.OpenFile(f.path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, handle.Close()) }()
+
+	if err := f.catchUp(handle); err != nil {
+		return err
+	}
+
+	data, err := more(handle)
+	if err != nil || len(data) == 0 {
+		return err
+	}
+
+	return f.write(handle, data)
+}
+
+// catchUp reads what has been appended since the last look.
+func (f *file) catchUp(handle *os.File) error {
+	info, err := handle.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() < f.length {
+		return errors.New("something else shortened the file while the operator had it open")
+	}
+
+	n, err := f.contents.read(io.NewSectionReader(handle, f.length, info.Size()-f.length))
+	f.length += n
+
+	return err
+}
+
+// write puts data after the last whole line, over a torn one if there is one.
+func (f *file) write(handle *os.File, data []byte) error {
+	ended, err := f.endsWithNewline(handle)
+	if err != nil {
+		return err
+	}
+	if !ended {
+		data = append([]byte{'\n'}, data...)
+	}
+
+	if err := handle.Truncate(f.length); err != nil {
+		return err
+	}
+	if _, err := handle.WriteAt(data, f.length); err != nil {
+		return err
+	}
+
+	return handle.Sync()
+}
+
+func (f *file) endsWithNewline(handle *os.File) (bool, error) {
+	if f.length == 0 {
+		return true, nil
+	}
+
+	var last [1]byte
+	_, err := handle.ReadAt(last[:], f.length-1)
+
+	return last[0] == '\n', err
+}

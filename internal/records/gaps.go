@@ -1,0 +1,118 @@
+package records
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Every gap is made in this file.
+
+// gapRecord says that cycles before this point may be missing. A later record
+// with the same Name settles an open one.
+type gapRecord struct {
+	cycle.Head
+	Name  string         `json:"gap"`
+	At    time.Time      `json:"at"`
+	State cycle.GapState `json:"state"`
+	Why   string         `json:"why"`
+	Job   cycle.Job      `json:"job,omitzero"`
+
+	// damage marks a record that stands in for a line that cannot be read.
+	damage bool
+}
+
+func newGap(name string, state cycle.GapState, at time.Time, why string) *gapRecord {
+	head := cycle.NewHead(cycle.KindGap, name+":"+string(state))
+
+	return &gapRecord{Head: head, Name: name, At: at, State: state, Why: why}
+}
+
+// gapAfter returns the gap in its place, after so many entries.
+func (r *gapRecord) gapAfter(entries int) cycle.Gap {
+	return cycle.Gap{Name: r.Name, At: r.At, State: r.State, Why: r.Why, Job: r.Job, Damage: r.damage, After: entries}
+}
+
+// damagedLine stands in for a line that cannot be read.
+func damagedLine(line int, after time.Time) record {
+	why := fmt.Sprintf("line %d of the journal cannot be read", line)
+	gap := newGap(fmt.Sprint("line-", line), cycle.GapPermanent, after, why)
+	gap.damage = true
+
+	return record{id: gap.ID, at: after, value: gap}
+}
+
+// unwritable is the gap under which a cycle is decided when the journal has failed.
+func unwritable(entries int) cycle.Gap {
+	return cycle.Gap{State: cycle.GapPermanent, Why: "the journal cannot be read or written", After: entries}
+}
+
+// fetchGap returns the gap that a job's fetch leaves, or nil if it leaves none.
+func fetchGap(job cycle.Job, fetched Fetched, failure error, now time.Time) *gapRecord {
+	name := fmt.Sprintf("run-%d-attempt-%d", job.ID, job.Attempt)
+
+	var gap *gapRecord
+	switch {
+	case job.Number == 1 && job.Attempt == 1:
+		return nil // only a step of this same job can have come before
+	case failure != nil:
+		why := fmt.Sprintf("the journal could not be restored (%v); a later cycle will bring it back", failure)
+		gap = newGap(name, cycle.GapOpen, now, why)
+	case fetched.Lost != "":
+		gap = newGap(name, cycle.GapPermanent, now, fetched.Lost)
+	default:
+		return nil
+	}
+	gap.Job = job
+
+	return gap
+}
+
+// settlement returns the record that ends an open gap, once its journal has been fetched.
+func settlement(gap cycle.Gap, fetched Fetched, now time.Time) *gapRecord {
+	if fetched.Lost != "" {
+		return newGap(gap.Name, cycle.GapPermanent, now, fetched.Lost)
+	}
+
+	return newGap(gap.Name, cycle.GapHealed, now, "the journal could not be restored at the time")
+}
+
+// permanentGap returns a gap for the given reason, or nothing if there is no reason.
+func permanentGap(why string, now time.Time) []cycle.Record {
+	if why == "" {
+		return nil
+	}
+
+	return []cycle.Record{newGap(NewKey(now), cycle.GapPermanent, now, why)}
+}
+
+// unattended reports whether the journal reaches each new disk by some means that the operator cannot see.
+func (s Settings) unattended() bool { return s.NewDisk && s.Store == nil }
+
+// whyMissing says why the journal's earlier cycles are known to be missing, or returns "".
+func (s Settings) whyMissing(j *cycle.Journal) string {
+	switch {
+	case s.StreakUnknown:
+		return "the operator was told, with --streak-unknown, that earlier cycles are missing"
+	case s.unattended() && len(j.Entries) == 0:
+		return "this CI job started with no journal; keep it between jobs, in a cache or an artifact"
+	default:
+		return ""
+	}
+}
+
+// whyOutdated says why the journal may be an old copy, or returns "". A cache
+// that is no longer saved would otherwise let a clause hold for ever.
+func (s Settings) whyOutdated(j *cycle.Journal, now time.Time) string {
+	if !s.unattended() || len(j.Entries) == 0 {
+		return ""
+	}
+
+	last := j.Entries[len(j.Entries)-1]
+	if s.Cadence.Missed(last.At, now) == 0 {
+		return ""
+	}
+
+	return "this CI job's journal lacks a cycle that was due, so it may be an old copy"
+}

@@ -1,0 +1,165 @@
+// Package records owns a watch's journal: the JSON Lines file, its gaps, and
+// bringing it back from a store. Lines are only ever added, so two copies merge by union.
+package records
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/operator/operator/internal/config"
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Location is where a watch's records are on disk.
+type Location struct {
+	Path string
+	// Unfiled is a journal whose records belong in this one, or is empty.
+	Unfiled string
+}
+
+// Settings say how a journal gets from one cycle to the next. The zero value is a disk that lasts.
+type Settings struct {
+	// Store has the journal between jobs, and Job is the one that is asking. Store may be nil.
+	Store Store
+	Job   cycle.Job
+
+	// NewDisk says that the disk is a CI job's, so that a missing record proves nothing.
+	NewDisk bool
+	// Cadence, if set, is when cycles were due on such a disk.
+	Cadence config.Cadence
+	// StreakUnknown is a person's word that earlier cycles are missing.
+	StreakUnknown bool
+}
+
+// Keeper keeps one watch's journal for the length of a cycle.
+//
+// Once a write has failed, the file may lack records with no gap to say so. The
+// keeper remembers that, and from then on refuses to hand out the journal to be
+// stored, so that it cannot pass for the newest.
+type Keeper struct {
+	file          *file
+	settings      Settings
+	failure       error
+	repeatsOldJob bool
+}
+
+// Open brings the journal up to date, and records a gap wherever it may not be.
+// It always returns a keeper; see [Keeper.Err].
+func Open(ctx context.Context, at Location, settings Settings, now time.Time) *Keeper {
+	k := &Keeper{file: &file{path: at.Path}, settings: settings}
+	k.failure = k.prepare(ctx, at, now)
+
+	return k
+}
+
+func (k *Keeper) prepare(ctx context.Context, at Location, now time.Time) error {
+	if k.settings.Store != nil {
+		if err := k.restore(ctx, now); err != nil {
+			return err
+		}
+	}
+
+	err := k.file.update(func(j *cycle.Journal) []cycle.Record {
+		return permanentGap(k.settings.whyMissing(j), now)
+	})
+	if err != nil {
+		return err
+	}
+
+	if err := k.takeInUnfiled(at.Unfiled); err != nil || !k.settings.unattended() {
+		return err
+	}
+
+	return k.file.update(func(j *cycle.Journal) []cycle.Record {
+		return permanentGap(k.settings.whyOutdated(j, now), now)
+	})
+}
+
+func (k *Keeper) takeInUnfiled(path string) error {
+	if path == "" {
+		return nil
+	}
+
+	unfiled, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer unfiled.Close()
+
+	return k.file.merge(unfiled)
+}
+
+// Err returns the first failure to write the journal, or nil.
+func (k *Keeper) Err() error { return k.failure }
+
+// RepeatsOldJob reports whether this job is a re-run of one that later jobs have followed.
+func (k *Keeper) RepeatsOldJob() bool { return k.repeatsOldJob }
+
+// Journal returns the records.
+func (k *Keeper) Journal() (*cycle.Journal, error) {
+	if k.failure != nil {
+		return nil, k.failure
+	}
+
+	return k.file.journal()
+}
+
+// Lines returns the journal's bytes, to be stored.
+func (k *Keeper) Lines() ([]byte, error) {
+	if k.failure != nil {
+		return nil, k.failure
+	}
+
+	return k.file.lines()
+}
+
+// Append adds the records that the journal does not have. It tries even after a failure.
+func (k *Keeper) Append(records ...cycle.Record) error {
+	return k.remember(k.file.append(records...))
+}
+
+// Merge adds the lines of another copy that the journal lacks.
+func (k *Keeper) Merge(lines []byte) error {
+	return k.remember(k.file.merge(bytes.NewReader(lines)))
+}
+
+func (k *Keeper) remember(err error) error {
+	k.failure = cmp.Or(k.failure, err)
+
+	return err
+}
+
+// Decide journals the entry that decide makes of the journal, with no other
+// writer in between, and returns the journal with the entry in it.
+//
+// If the journal fails, a decision is still needed. decide is then called with
+// what is known and a gap at now: with no record of a hold, the next cycle would
+// count the streak short, so no clause with a limit may hold.
+func (k *Keeper) Decide(now time.Time, decide func(*cycle.Journal) *cycle.Entry) (*cycle.Journal, error) {
+	known := &cycle.Journal{}
+	if k.failure == nil {
+		k.failure = k.file.update(func(j *cycle.Journal) []cycle.Record {
+			known = j
+			return []cycle.Record{decide(j)}
+		})
+	}
+
+	recorded, err := k.Journal()
+	if k.remember(err) == nil {
+		return recorded, nil
+	}
+
+	known.Gaps = append(known.Gaps, unwritable(known.Until(now)))
+	known.Entries = append(known.Entries, decide(known))
+
+	return known, fmt.Errorf("recording the decision: %w", err)
+}

@@ -1,0 +1,24 @@
+package watch
+
+import (
+	"github.com/operator/operator/internal/child"
+	"github.com/operator/operator/internal/instrument"
+	"github.com/operator/operator/internal/instrument/command"
+	"github.com/operator/operator/internal/instrument/digline"
+)
+
+// Instrument returns what measures the watch's suite. python may be empty.
+func (w *Watch) Instrument(runner *child.Runner, python string) instrument.Instrument {
+	if w.Config.Instrument != nil {
+		return &command.Suite{Instrument: *w.Config.Instrument, Dir: w.Dir, Runner: runner}
+	}
+
+	return &digline.Suite{
+		Dir:        w.Dir,
+		Repository: w.Repository,
+		Spec:       w.Config.Suite,
+		Root:       w.Config.Root,
+		Python:     python,
+		Runner:     runner,
+	}
+}

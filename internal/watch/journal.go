@@ -1,0 +1,97 @@
+package watch
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+
+	"github.com/operator/operator/internal/artifact"
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/records"
+)
+
+// Journal returns where the watch's records are. tenant is the digline
+// suite's, and is empty for a command and for a suite that has not been loaded.
+//
+// For the suite "support", that is the file given with --journal, or else:
+//
+//	.operator/decisions/support.jsonl         for a command
+//	.digline/TENANT/decisions/support.jsonl   for digline
+//
+// A cycle that is refused before it can tell which of these is meant writes to
+// an unfiled journal, which the next cycle that can tell takes in.
+func (w *Watch) Journal(tenant string) records.Location {
+	if w.givenJournal != "" {
+		return records.Location{Path: w.givenJournal}
+	}
+
+	unfiled := w.home("decisions", "_unfiled"+w.suffix()+".jsonl")
+	if own := w.ownJournal(tenant); own != "" {
+		return records.Location{Path: own, Unfiled: unfiled}
+	}
+
+	return records.Location{Path: unfiled}
+}
+
+// ownJournal returns the path of the suite's journal, or "" if there is no telling.
+func (w *Watch) ownJournal(tenant string) string {
+	if w.Config.Suite == "" {
+		return w.loneJournal()
+	}
+
+	if w.Config.Instrument != nil {
+		return w.home("decisions", w.journalName())
+	}
+
+	if !filepath.IsLocal(tenant) {
+		tenant = w.loneTenant()
+	}
+	if tenant == "" {
+		return ""
+	}
+
+	return filepath.Join(w.diglineStore(), tenant, "decisions", w.journalName())
+}
+
+var suiteSuffix = regexp.MustCompile(`(\.py|\.toml)?(:\w+)?$`)
+
+func (w *Watch) journalName() string {
+	suite := suiteSuffix.ReplaceAllString(path.Base(w.Config.Suite), "")
+	name := unsafeInFiles.ReplaceAllString(suite, "-")
+	if w.NamesItsJournal {
+		name += w.suffix()
+	}
+
+	return name + ".jsonl"
+}
+
+// suffix names a file after the watch.
+func (w *Watch) suffix() string { return "@" + artifact.Slug(w.ID) }
+
+// loneTenant returns the only tenant that has this suite's journal or, failing
+// that, the only one that has a baseline. With several it returns "".
+func (w *Watch) loneTenant() string {
+	if journals := disk.Glob(w.diglineStore(), "*/decisions/"+w.journalName()); len(journals) == 1 {
+		return filepath.Base(filepath.Dir(filepath.Dir(journals[0])))
+	}
+
+	if baselines := disk.Glob(w.diglineStore(), "*/baselines"); len(baselines) == 1 {
+		return filepath.Base(filepath.Dir(baselines[0]))
+	}
+
+	return ""
+}
+
+// loneJournal is for a config that does not parse, and so names no suite. A
+// journal can be its own only if there is no other journal and no other config.
+func (w *Watch) loneJournal() string {
+	journals := disk.Glob(w.diglineStore(), "*/decisions/*.jsonl")
+	journals = append(journals, disk.Glob(w.home("decisions"), "[^_]*.jsonl")...)
+	configs := disk.Glob(w.Dir, "operator*.toml")
+
+	if w.NamesItsJournal || len(journals) != 1 || len(configs) > 1 {
+		return ""
+	}
+
+	return journals[0]
+}

@@ -1,0 +1,69 @@
+package watch
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/operator/operator/internal/artifact"
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/instrument/digline"
+)
+
+var unsafeInFiles = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+func (w *Watch) hasUsualName() bool { return filepath.Base(w.ID) == cycle.DefaultConfig }
+
+// home returns a path in the operator's own folder, beside the config.
+func (w *Watch) home(parts ...string) string {
+	return filepath.Join(w.Dir, disk.Home, filepath.Join(parts...))
+}
+
+func (w *Watch) diglineStore() string { return digline.Store(w.Dir, w.Config.Root) }
+
+// StepFolder returns the folder for a cycle's files, where the steps of one job share a disk.
+func (w *Watch) StepFolder() string {
+	if w.ID == w.ConfigPath() && w.hasUsualName() {
+		return w.home("out")
+	}
+
+	return w.home(artifact.Name(w.ID))
+}
+
+// BaselinesFolder returns the folder that holds the suite's baseline.
+func (w *Watch) BaselinesFolder(tenant string) string {
+	if command := w.Config.Instrument; command != nil {
+		return filepath.Dir(disk.Resolve(w.Dir, command.Baseline))
+	}
+
+	return filepath.Join(w.diglineStore(), tenant, "baselines")
+}
+
+// OwnWorkflow returns the path of the workflow that `operator init` gives this
+// watch when operator.yml is taken. For evals/operator-chat.toml it is operator-evals-chat.yml.
+func (w *Watch) OwnWorkflow() string {
+	dir, file := path.Split(strings.TrimSuffix(w.ConfigPath(), ".toml"))
+	file = strings.TrimLeft(strings.TrimPrefix(file, "operator"), "-.")
+	name := strings.Trim(unsafeInFiles.ReplaceAllString(dir+file, "-"), "-")
+
+	return filepath.Join(w.Repository, ".github", "workflows", "operator-"+cmp.Or(name, "root")+".yml")
+}
+
+// NearestWorkflow returns the path of the watch's own workflow or else of the
+// nearest operator.yml, or "" if there is neither.
+func (w *Watch) NearestWorkflow() string {
+	if own := w.OwnWorkflow(); disk.Exists(own) {
+		return own
+	}
+
+	for dir := range disk.Upward(w.Dir, w.Repository) {
+		if file := filepath.Join(dir, ".github", "workflows", "operator.yml"); disk.Exists(file) {
+			return file
+		}
+	}
+
+	return ""
+}

@@ -1,0 +1,107 @@
+// Package watch resolves what is being watched: a config, the repository around
+// it, the watch's id and where its files go. Nothing later has to guess at any of them.
+package watch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/operator/operator/internal/config"
+	"github.com/operator/operator/internal/disk"
+)
+
+// Request is how a person or a workflow named a watch.
+type Request struct {
+	// WorkDir is the absolute folder that Config and Journal start from.
+	WorkDir string
+	// Config is the config's path as it was typed.
+	Config string
+	// Name and Journal replace the watch's id and its journal's path. They may be empty.
+	Name, Journal string
+	// Workspace is a CI job's checkout, if there is one.
+	Workspace string
+	// SharesDisk says that other watches may run in the same folders, as the steps of one job do.
+	SharesDisk bool
+}
+
+// Watch is a config in its place.
+type Watch struct {
+	// Config holds all that could be read, even when Fault is set.
+	Config *config.Config
+	Fault  error
+	// Path, Dir and Repository are absolute: the config, its folder and the checkout's root.
+	Path, Dir, Repository string
+	// ID names the watch to GitHub and to the sinks: by default, the config's path in the repository.
+	ID string
+	// NamesItsJournal says that another watch may have the same suite, so that
+	// the journal's name has this watch's id in it too.
+	NamesItsJournal bool
+
+	givenJournal string
+}
+
+// Resolve finds and reads a watch. A config that is missing or wrong gives a
+// watch with a Fault, so that the refusal can still be recorded and delivered.
+func Resolve(r Request) *Watch {
+	w := &Watch{Path: disk.Resolve(r.WorkDir, r.Config)}
+	w.Dir = filepath.Dir(w.Path)
+	w.Repository = repositoryOf(w.Path, r.Workspace)
+	w.ID = cmp.Or(r.Name, w.ConfigPath())
+	w.Config, w.Fault = w.read(r.Config)
+
+	mayShareSuite := r.SharesDisk && (!w.hasUsualName() || w.Config.Root != ".")
+	w.NamesItsJournal = w.ID != w.ConfigPath() || mayShareSuite
+
+	if r.Journal != "" {
+		w.givenJournal = disk.Resolve(r.WorkDir, r.Journal)
+	}
+
+	return w
+}
+
+// repositoryOf returns the root of the checkout that holds a config.
+func repositoryOf(configFile, workspace string) string {
+	root := disk.RepositoryRoot(filepath.Dir(configFile))
+	if workspace == "" || disk.Exists(filepath.Join(root, ".git")) {
+		return root
+	}
+
+	// A checkout made without git has no .git to go by.
+	if filepath.IsLocal(disk.Shown(workspace, configFile)) {
+		return filepath.Clean(workspace)
+	}
+
+	return root
+}
+
+// read returns the config and its faults, which call the file by its typed name.
+func (w *Watch) read(typed string) (*config.Config, error) {
+	data, err := disk.Read(w.Path, config.MaxBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s: %w; %s", typed, fs.ErrNotExist, w.whereElse())
+	}
+
+	parsed, faults := config.Parse(typed, data)
+
+	return parsed, cmp.Or(err, faults)
+}
+
+// whereElse says what to do about a config that is not there.
+func (w *Watch) whereElse() string {
+	for dir := range disk.Upward(w.Dir, w.Repository) {
+		if disk.Exists(filepath.Join(dir, filepath.Base(w.Path))) {
+			return "there is one in " + dir + ", so run from there or give --config"
+		}
+	}
+
+	return "give its path with --config, or write one with operator init"
+}
+
+// Shown returns a path as a person at the repository's root would type it.
+func (w *Watch) Shown(file string) string { return disk.Shown(w.Repository, file) }
+
+// ConfigPath returns the config's path from the repository's root.
+func (w *Watch) ConfigPath() string { return w.Shown(w.Path) }
