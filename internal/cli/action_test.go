@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/test/githubtest"
 	. "github.com/operator/operator/internal/test/testbed"
@@ -64,7 +63,7 @@ func TestMatrixLegsNeverMeet(t *testing.T) {
 	for dir, runs := range legs {
 		var newest *githubtest.Artifact
 		for _, a := range r.Listed() {
-			if a.Name == archive.Name(dir+"/operator.toml") {
+			if a.Name == artifact.Name(dir+"/operator.toml") {
 				newest = a
 			}
 		}

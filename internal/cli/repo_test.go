@@ -17,7 +17,7 @@ import (
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cli"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/journal"
+	"github.com/operator/operator/internal/records"
 	"github.com/operator/operator/internal/test/githubtest"
 	. "github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/web"
@@ -246,7 +246,7 @@ func (r *repo) journalOf(a *githubtest.Artifact) *cycle.Journal {
 	Must(r.t, err)
 	lines, err := stored.Journal()
 	Must(r.t, err)
-	j, err := journal.Read(bytes.NewReader(lines))
+	j, err := records.Read(bytes.NewReader(lines))
 	Must(r.t, err)
 	return j
 }

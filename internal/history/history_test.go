@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/journal"
 	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/policy"
+	"github.com/operator/operator/internal/records"
 	"github.com/operator/operator/internal/test/simulate"
 	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/triage"
@@ -24,7 +24,7 @@ var newYear = time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC)
 func eightCycles(t *testing.T) *cycle.Journal {
 	t.Helper()
 
-	j, err := journal.Read(strings.NewReader(testbed.Read(t, testbed.Path("testdata", "reference", "journal.jsonl"))))
+	j, err := records.Read(strings.NewReader(testbed.Read(t, testbed.Path("testdata", "reference", "journal.jsonl"))))
 	testbed.Must(t, err)
 
 	return j

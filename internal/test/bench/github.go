@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/test/githubtest"
@@ -46,7 +45,7 @@ func githubWithJournal(lines []byte) *githubtest.Server {
 	files := artifact.Files{artifact.JournalFile: lines}
 	job := cycle.Job{ID: run.ID, Number: 1, Attempt: 1}
 	check(files.Seal(artifact.Manifest{Watch: "operator.toml", Job: job}))
-	github.Plant(run, archive.Name("operator.toml"), must(files.Zip(github.Now)))
+	github.Plant(run, artifact.Name("operator.toml"), must(files.Zip(github.Now)))
 
 	return github
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/operator/operator/internal/archive"
+	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/test/githubtest"
 	. "github.com/operator/operator/internal/test/testbed"
@@ -56,7 +56,7 @@ func TestThePagesCommandsAfterADrift(t *testing.T) {
 	p.sh("cp operator.toml candidate.toml && python3 -m zipfile --create artifact.zip .operator/out/*")
 	zip := []byte(p.read("artifact.zip"))
 	github.Do(func() {
-		github.Plant(github.Start("operator.yml", "main", "schedule"), archive.Name("operator.toml"), zip)
+		github.Plant(github.Start("operator.yml", "main", "schedule"), artifact.Name("operator.toml"), zip)
 	})
 
 	p.follow("docs/delivery.md")
