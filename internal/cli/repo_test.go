@@ -226,7 +226,9 @@ func (r *repo) operator(vars env, args ...string) (int, string) {
 	Must(r.t, err)
 	defer os.RemoveAll(log.Name())
 	defer log.Close()
-	app := cli.App{Stdout: log, Stderr: log, Now: r.Clock, Retry: r.retry}
+	dir, err := os.Getwd()
+	Must(r.t, err)
+	app := cli.App{Env: os.Environ(), Dir: dir, Stdout: log, Stderr: log, Now: r.Clock, Retry: r.retry}
 	return app.Run(r.ctx, args), Read(r.t, log.Name())
 }
 
