@@ -2,8 +2,23 @@ version: "2"
 
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, forbidigo, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocritic
+    - lll
+    - misspell
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     errcheck:
       # Writes to a log or a buffer, and the clean-up of what was only read or is scratch.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, os.RemoveAll, (*text/tabwriter.Writer).Flush]
@@ -20,7 +35,7 @@ linters:
       rules:
         core:
           files:
-            - "**/internal/{cycle,triage,policy,incident,config,history,markdown,alert,report,page}/*.go"
+            - "**/internal/{cycle,triage,policy,incident,config,history,tuning,display,markdown,alert,report,page,jsonio}/*.go"
             - "!$test"
           list-mode: lax
           allow:
@@ -34,6 +49,7 @@ linters:
             - github.com/operator/operator/internal/markdown
             - github.com/operator/operator/internal/tuning
             - github.com/operator/operator/internal/display
+            - github.com/operator/operator/internal/jsonio
           deny:
             - { pkg: github.com/operator/operator/internal, desc: the core imports only the core }
             - { pkg: os, desc: the core has no I/O }
@@ -42,7 +58,7 @@ linters:
             - { pkg: crypto/rand, desc: the core has no randomness }
         edge:
           files:
-            - "**/internal/{child,disk,web,wall,journal,judgment,artifact,archive,github,deliver,inbox}/*.go"
+            - "**/internal/{child,disk,web,wall,watch,records,cyclefile,judgment,artifact,archive,github,deliver,inbox}/*.go"
             - "**/internal/instrument/**/*.go"
             - "**/internal/deliver/**/*.go"
             - "!$test"
@@ -52,12 +68,17 @@ linters:
             - { pkg: github.com/operator/operator/internal/audit, desc: an edge does not import the shell }
             - { pkg: github.com/operator/operator/internal/scaffold, desc: an edge does not import the shell }
             - { pkg: github.com/operator/operator/internal/cli, desc: an edge does not import the shell }
+        json:
+          files: ["**/internal/**/*.go"]
+          list-mode: lax
+          deny:
+            - { pkg: encoding/json, desc: there is one JSON library; see internal/jsonio }
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: internal/(cycle|triage|policy|incident|config|history|markdown|alert|report|page)/
+        path-except: internal/(cycle|triage|policy|incident|config|history|tuning|display|markdown|alert|report|page|jsonio)/
       - linters: [revive] # the scenario tests read as prose with testbed's assertions
-        path: internal/(cli|test)/.*_test\.go
+        path: internal/test/.*_test\.go
         text: dot-imports
       - linters: [errcheck]
         text: Error return value of `.*\.Close` is not checked
