@@ -47,7 +47,8 @@ type stepResult struct {
 }
 
 func (a *App) runStep(ctx context.Context) error {
-	s := step{app: a, runner: githubactions.New(githubactions.WithWriter(a.Stdout), githubactions.WithGetenv(a.Env.Get))}
+	runner := githubactions.New(githubactions.WithWriter(a.Stdout), githubactions.WithGetenv(a.Env.Get))
+	s := step{app: a, runner: runner}
 
 	lift := a.fence(a.Stdout)
 	result, err := s.perform(ctx)

@@ -45,7 +45,7 @@ func (a *App) readActionsJob(ctx context.Context, client *github.Client) (action
 
 	ev := a.readEvent(ctx, client)
 	job := actionsJob{
-		url:           fmt.Sprintf("%s/%s/actions/runs/%s", a.server(), a.env("GITHUB_REPOSITORY"), a.env("GITHUB_RUN_ID")),
+		url:           a.jobURL(),
 		defaultBranch: ev.Repository.DefaultBranch,
 		offBranch:     !a.onDefaultBranch(ev.Repository.DefaultBranch),
 		publicLog:     !ev.Repository.Private && a.env("RUNNER_DEBUG") != "1",
@@ -60,6 +60,10 @@ func (a *App) readActionsJob(ctx context.Context, client *github.Client) (action
 	}
 
 	return job, nil
+}
+
+func (a *App) jobURL() string {
+	return fmt.Sprintf("%s/%s/actions/runs/%s", a.server(), a.env("GITHUB_REPOSITORY"), a.env("GITHUB_RUN_ID"))
 }
 
 // readEvent reads the event's payload, and asks GitHub about a repository that it leaves out.

@@ -67,7 +67,8 @@ func (a *App) readDecision(typed string, c *cycle.Cycle, class cycle.Classificat
 		return d, fmt.Errorf("%s: not a decision file: %w", typed, err)
 	}
 	if d.Format != cycle.DecisionFormat {
-		return d, fmt.Errorf("%s: decision_format is %d, and this release reads %d", typed, d.Format, cycle.DecisionFormat)
+		return d, fmt.Errorf("%s: decision_format is %d, and this release reads %d",
+			typed, d.Format, cycle.DecisionFormat)
 	}
 	if d.Verdict != class.Verdict || d.Key != "" && d.Key != c.Key {
 		return d, fmt.Errorf("%s is not the decision of this cycle, whose verdict is %s; make one with operator decide",

@@ -31,7 +31,8 @@ func (a *App) runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.out, "out", filepath.Join(disk.Home, "out"), "the `folder` for the cycle's files")
 	cmd.Flags().StringVar(&failOn, "fail-on", "", "with the `word` escalate, exit 1 when the cycle wakes somebody")
 
-	return f.bind(cmd, configFlag, nameFlag, journalFlag, workflowFlag, pythonFlag, nowFlag, streakUnknownFlag, jsonFlag)
+	return f.bind(cmd, configFlag, nameFlag, journalFlag, workflowFlag, pythonFlag,
+		nowFlag, streakUnknownFlag, jsonFlag)
 }
 
 func (a *App) run(ctx context.Context, f flags, failOn string) error {

@@ -40,7 +40,9 @@ type notifier struct {
 	keeper   *records.Keeper
 }
 
-func (o *Operator) newNotifier(outlets deliver.Outlets, keeper *records.Keeper, d decided, shown *alert.Alert) notifier {
+func (o *Operator) newNotifier(
+	outlets deliver.Outlets, keeper *records.Keeper, d decided, shown *alert.Alert,
+) notifier {
 	delivery := deliver.Delivery{
 		Sinks:        outlets.Sinks,
 		Journal:      d.journal,

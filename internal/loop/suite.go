@@ -106,8 +106,8 @@ func (s suiteRunner) compare(ctx context.Context, m cycle.Measurement) cycle.Run
 func (s suiteRunner) cutShort(ctx context.Context) *cycle.Cause {
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		timedOut := cycle.NewCause(cycle.CauseTimeout, "The run timed out: it was stopped at run_timeout, %s.", s.timeout)
-		return &timedOut
+		return new(cycle.NewCause(cycle.CauseTimeout,
+			"The run timed out: it was stopped at run_timeout, %s.", s.timeout))
 	case ctx.Err() != nil:
 		return &interrupted
 	default:

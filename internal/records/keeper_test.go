@@ -41,6 +41,8 @@ func TestOpeningRecordsEachKindOfGap(t *testing.T) {
 
 	fifthJob := cycle.Job{ID: 50, Number: 5, Attempt: 1}
 	behindOpenGap := fetched(lineOf(newGap("run-40", cycle.GapOpen, onDay(4), "down")) + line(4))
+	incomplete := Fetched{Lines: []byte(line(3)), Lost: "expired"}
+	expired := Fetched{Lost: "expired"}
 	gap := func(state cycle.GapState, after int) []gapOutline { return []gapOutline{{state, after}} }
 
 	for _, tt := range []struct {
@@ -50,7 +52,11 @@ func TestOpeningRecordsEachKindOfGap(t *testing.T) {
 		want     outline
 	}{
 		{name: "a new journal on a lasting disk"},
-		{name: "a new disk with no journal", settings: Settings{NewDisk: true}, want: outline{Gaps: gap(cycle.GapPermanent, 0)}},
+		{
+			name:     "a new disk with no journal",
+			settings: Settings{NewDisk: true},
+			want:     outline{Gaps: gap(cycle.GapPermanent, 0)},
+		},
 		{
 			name:     "a new disk with yesterday's cycle",
 			onDisk:   line(4),
@@ -76,7 +82,7 @@ func TestOpeningRecordsEachKindOfGap(t *testing.T) {
 		},
 		{
 			name:     "a store that has lost some",
-			settings: Settings{Job: fifthJob, Store: cannedStore{newest: Fetched{Lines: []byte(line(3)), Lost: "expired"}}},
+			settings: Settings{Job: fifthJob, Store: cannedStore{newest: incomplete}},
 			want:     outline{Keys: []string{"k3"}, Gaps: gap(cycle.GapPermanent, 1)},
 		},
 		{
@@ -100,7 +106,7 @@ func TestOpeningRecordsEachKindOfGap(t *testing.T) {
 		},
 		{
 			name:     "an open gap that never will",
-			settings: Settings{Job: fifthJob, Store: cannedStore{newest: behindOpenGap, behind: Fetched{Lost: "expired"}}},
+			settings: Settings{Job: fifthJob, Store: cannedStore{newest: behindOpenGap, behind: expired}},
 			want:     outline{Keys: []string{"k4"}, Gaps: gap(cycle.GapPermanent, 0)},
 		},
 	} {
