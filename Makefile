@@ -50,7 +50,7 @@ fuzz:
 	done
 
 year: ## The year of faults, on many seeds.
-	go test ./internal/cli -run TestYearOfFaults -timeout 0 -seeds $(SEEDS)
+	go test ./internal/test/scenarios -run TestYearOfFaults -timeout 0 -seeds $(SEEDS)
 
 test-image: ## Build the Dockerfile on stand-in bases and run a cycle in it. Needs root and Debian.
 	@.ci/tools python
