@@ -6,18 +6,22 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
+// WorstCase returns the most target calls that a cycle can make.
+func WorstCase(rule cycle.Rule, size cycle.Size) int {
+	return size.Calls() + rule.MaxReruns*rerunCalls(rule, size)
+}
+
 // rerunCalls returns the most that one re-run can cost.
 func rerunCalls(rule cycle.Rule, size cycle.Size) int {
 	// Any aggregate may become a suspect, and it needs every case.
 	if !rule.Narrowed() || size.Aggregates {
 		return size.Calls()
 	}
-	return min(size.Cases, rule.StructuralCases-1+rule.TransientErrors) * size.CallsPerCase
-}
 
-// WorstCase returns the most target calls that a cycle can make.
-func WorstCase(rule cycle.Rule, size cycle.Size) int {
-	return size.Calls() + rule.MaxReruns*rerunCalls(rule, size)
+	// With one more suspect or one more error, the cycle would have had its verdict.
+	unsettled := rule.StructuralCases - 1 + rule.TransientErrors
+
+	return min(size.Cases, unsettled) * size.CallsPerCase
 }
 
 // Arithmetic shows how WorstCase comes about.
@@ -28,12 +32,14 @@ func Arithmetic(rule cycle.Rule, size cycle.Size) string {
 
 // Afford refuses a cycle whose worst case is over the budget.
 func Afford(rule cycle.Rule, size cycle.Size, budget int) error {
-	if worst := WorstCase(rule, size); worst > budget {
-		return cycle.Cause{Code: cycle.CauseBudget, Text: fmt.Sprintf(
-			"The worst case is over the budget: %s, and max_target_calls is %d. Raise it to %d, or lower max_reruns.",
-			Arithmetic(rule, size), budget, worst)}
+	worst := WorstCase(rule, size)
+	if worst <= budget {
+		return nil
 	}
-	return nil
+
+	return cycle.NewCause(cycle.CauseBudget,
+		"The worst case is over the budget: %s, and max_target_calls is %d. Raise it to %d, or lower max_reruns.",
+		Arithmetic(rule, size), budget, worst)
 }
 
 // AffordNext says why the next run does not fit what is left of the budget,
@@ -43,18 +49,34 @@ func (t *Triage) AffordNext(size cycle.Size, budget int) *cycle.Cause {
 	for _, r := range t.runs {
 		spent += r.Cost.Calls
 	}
-	width := func(asked []string) int {
-		if len(asked) == 0 {
-			return max(size.Cases, 1)
-		}
-		return len(asked)
-	}
-	last, cases := t.runs[len(t.runs)-1], width(t.Next())
-	next := max(cases*size.CallsPerCase, last.Cost.Calls*cases/width(last.Asked))
+
+	next := t.nextCalls(size)
 	if spent+next <= budget {
 		return nil
 	}
-	return &cycle.Cause{Code: cycle.CauseBudget, Text: fmt.Sprintf(
-		"The budget stopped the re-runs: %d calls spent + %d for the next run is over max_target_calls, %d. A run cost more than its plan said.",
-		spent, next, budget)}
+
+	return new(cycle.NewCause(cycle.CauseBudget,
+		"The budget stopped the re-runs: %d calls spent + %d for the next run is over max_target_calls, %d. "+
+			"A run cost more than its plan said.",
+		spent, next, budget))
+}
+
+// nextCalls returns what the next run will cost: by the plan or at the last run's rate, whichever is more.
+func (t *Triage) nextCalls(size cycle.Size) int {
+	last := t.runs[len(t.runs)-1]
+	cases := casesRun(t.Next(), size)
+
+	byPlan := cases * size.CallsPerCase
+	byLastRun := last.Cost.Calls * cases / casesRun(last.Asked, size)
+
+	return max(byPlan, byLastRun)
+}
+
+// casesRun counts the cases of a run, which has the whole suite if it asks for none. It is never 0.
+func casesRun(asked []string, size cycle.Size) int {
+	if len(asked) == 0 {
+		return max(size.Cases, 1)
+	}
+
+	return len(asked)
 }

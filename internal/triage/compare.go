@@ -97,9 +97,12 @@ func (c *Comparer) approvedMoves(paired pairing, asked map[string]bool) []cycle.
 			now = &cycle.Observation{Check: before.Check}
 		}
 
-		if kind := c.kindOfMove(before, now); kind != "" {
-			moves = append(moves, cycle.Move{Check: before.Check, Kind: kind, Before: value(&before), After: value(now)})
+		kind := c.kindOfMove(before, now)
+		if kind == "" {
+			continue
 		}
+
+		moves = append(moves, cycle.Move{Check: before.Check, Kind: kind, Before: value(&before), After: value(now)})
 	}
 
 	return moves

@@ -1,121 +1,105 @@
 package triage
 
-import (
-	"fmt"
-	"slices"
+import "github.com/operator/operator/internal/cycle"
 
-	"github.com/operator/operator/internal/cycle"
-)
-
-var canaryMoved = cycle.Cause{
-	Code: cycle.CauseCanary,
-	Text: "A canary moved: the model behind the target is probably not the one that the baseline was made with.",
-}
+// aggregates stands among case ids for all the run-scoped checks.
+const aggregates = ""
 
 // run is a reading, indexed for asking how one check fared.
 type run struct {
 	cycle.Reading
-	kinds     map[cycle.CheckKey]cycle.MoveKind
+	// notGreen has the kind of move of each check that regressed or was not measured.
+	notGreen map[cycle.CheckKey]cycle.MoveKind
+
+	// These three are sets of cases.
 	asked     map[string]bool
 	suspended map[string]bool
 	errored   map[string]bool
-	missing   int
+
+	// missing counts the baseline's checks that the run lacks.
+	missing int
 }
 
 func index(reading cycle.Reading) run {
 	r := run{
-		Reading: reading, asked: set(reading.Asked), suspended: set(reading.Suspended),
-		kinds: map[cycle.CheckKey]cycle.MoveKind{}, errored: set(reading.Cases(cycle.Errored)),
+		Reading:   reading,
+		notGreen:  map[cycle.CheckKey]cycle.MoveKind{},
+		asked:     set(reading.Asked),
+		suspended: set(reading.Suspended),
+		errored:   set(reading.Cases(cycle.Errored)),
 	}
+
 	casesErrored := len(r.errored) > 0
-	for _, m := range reading.Moves {
-		switch m.Kind {
-		case cycle.Missing:
+	for _, move := range reading.Moves {
+		if move.Kind == cycle.Missing {
 			r.missing++
-		case cycle.Errored, cycle.Incomparable:
-			// An aggregate that lost cases to errors has not been measured either.
-			if m.Aggregate() && (m.Kind == cycle.Errored || casesErrored) {
-				r.errored[aggregates] = true
-			}
-		case cycle.Regressed:
-		default:
-			continue
 		}
+
+		// An aggregate that lost cases to errors has not been measured either.
+		lostToErrors := move.Kind == cycle.Errored || move.Kind == cycle.Incomparable && casesErrored
+		if move.Aggregate() && lostToErrors {
+			r.errored[aggregates] = true
+		}
+
 		// A check declared twice is red if either copy is.
-		if r.kinds[m.Key()] != cycle.Regressed {
-			r.kinds[m.Key()] = m.Kind
+		if !green(move.Kind) && r.notGreen[move.Key()] != cycle.Regressed {
+			r.notGreen[move.Key()] = move.Kind
 		}
 	}
+
 	return r
 }
 
-func set(ids []string) map[string]bool {
-	s := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		s[id] = true
+// green reports whether a check that moved so was measured and is no worse.
+func green(kind cycle.MoveKind) bool {
+	switch kind {
+	case cycle.Regressed, cycle.Errored, cycle.Missing, cycle.Incomparable:
+		return false
+	default:
+		return true
 	}
-	return s
 }
 
+// skipped reports whether the run was narrowed to other cases.
 func (r run) skipped(id string) bool { return len(r.asked) > 0 && !r.asked[id] }
 
+// measured reports whether the run is evidence about a case.
 func (r run) measured(id string) bool {
 	return len(r.Unjudged) == 0 && !r.skipped(id) && !r.suspended[id] && !r.errored[id]
 }
 
-func (r run) result(check cycle.Check) cycle.Trail {
-	switch kind := r.kinds[check.Key()]; {
+// letter returns what the run adds to a check's trail.
+func (r run) letter(check cycle.Check) cycle.Trail {
+	kind, notGreen := r.notGreen[check.Key()]
+
+	switch {
 	case kind == cycle.Regressed:
 		return cycle.Trail(cycle.TrailRed)
 	case r.skipped(check.Case):
 		return cycle.Trail(cycle.TrailSkipped)
-	case kind != "" || !r.measured(check.Case):
+	case notGreen || !r.measured(check.Case):
 		return cycle.Trail(cycle.TrailError)
+	default:
+		return cycle.Trail(cycle.TrailGreen)
 	}
-	return cycle.Trail(cycle.TrailGreen)
 }
 
-// unjudged returns what makes the run a system error. owed are the cases that it had to measure.
-func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
-	causes := slices.Clone(r.Unjudged)
-	switch n := len(r.Cases(cycle.Errored)); {
-	case n > max(t.rule.TransientErrors, 1) && n >= t.rule.StructuralCases:
-		// A code of its own, so that an incident about one case grows when the target goes down.
-		causes = append(causes, cycle.Cause{Code: cycle.CauseMassErrors, Text: erroredCases(r.errored).Text})
-	case n > t.rule.TransientErrors:
-		causes = append(causes, erroredCases(r.errored))
-	case n == 0 && r.errored[aggregates]:
-		causes = append(causes, cycle.Cause{Code: cycle.CauseErrored, Text: "An aggregate errored."})
-	}
-	if r.missing > 0 {
-		causes = append(causes, cycle.Cause{Code: cycle.CauseMissing, Text: fmt.Sprintf(
-			"The run lacks %d of the baseline's checks. If the suite was edited on purpose, a new baseline needs approving.", r.missing)})
-	}
-	for id := range owed {
+// leftOut reports whether the run skipped or suspended any of the given cases.
+func (r run) leftOut(cases map[string]bool) bool {
+	for id := range cases {
 		if r.skipped(id) || r.suspended[id] {
-			return append(causes, cycle.Cause{
-				Code: cycle.CauseSuspectNotMeasured, Text: "A re-run left out a case that it had to measure, so that case is not cleared.",
-			})
+			return true
 		}
 	}
-	return causes
+
+	return false
 }
 
-func erroredCases(ids map[string]bool) cycle.Cause {
-	return cycle.Cause{Code: cycle.CauseErrored, Text: cases(ids) + " errored and could not be judged."}
-}
+func set(ids []string) map[string]bool {
+	members := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		members[id] = true
+	}
 
-// cases counts the cases among ids, in words.
-func cases(ids map[string]bool) string {
-	n := len(ids)
-	if ids[aggregates] {
-		n--
-	}
-	switch n {
-	case 0:
-		return "an aggregate"
-	case 1:
-		return "1 case"
-	}
-	return fmt.Sprintf("%d cases", n)
+	return members
 }

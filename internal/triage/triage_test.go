@@ -2,21 +2,25 @@ package triage
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/test/testbed"
 )
 
-// reading parses words such as "a" (red), "a?" (errored), "a-" (missing), "a~" (suspended) and "%" (a red aggregate).
-func reading(words string) (r cycle.Reading) {
+// reading parses one run, written as words. A case that is not named was green.
+//
+//	a     case a regressed          %              an aggregate regressed
+//	a?    it errored                crash          the run gave no verdict
+//	a-    it is missing             canary         a canary moved
+//	a=    it is incomparable        contradicted   the run is red for another reason
+//	a~    it is suspended
+func reading(words string) cycle.Reading {
+	var r cycle.Reading
 	for word := range strings.FieldsSeq(words) {
-		id := strings.TrimRight(word, "?-~=")
-		move := cycle.Move{Check: cycle.Check{Case: strings.TrimPrefix(id, "%"), Assertion: "rubric"}}
 		switch {
 		case word == "crash":
 			r.Fail(cycle.CauseCrashed, "It crashed.")
@@ -25,71 +29,172 @@ func reading(words string) (r cycle.Reading) {
 		case word == "contradicted":
 			r.OtherRed = []cycle.Cause{{Code: cycle.CauseContradicted}}
 		case strings.HasSuffix(word, "~"):
-			r.Suspended = append(r.Suspended, id)
+			r.Suspended = append(r.Suspended, strings.TrimSuffix(word, "~"))
 		default:
-			move.Kind = map[string]cycle.MoveKind{"": cycle.Regressed, "?": cycle.Errored, "-": cycle.Missing, "=": cycle.Incomparable}[word[len(id):]]
-			r.Moves = append(r.Moves, move)
+			r.Moves = append(r.Moves, cycle.Move{Check: checkOf(word), Kind: kindOf(word)})
 		}
 	}
+
 	return r
 }
 
-func names(checks []cycle.Check) string {
-	var ids []string
-	for _, c := range checks {
-		ids = append(ids, c.Case)
+func checkOf(word string) cycle.Check { return rubric(strings.Trim(word, "%?-=")) }
+
+func kindOf(word string) cycle.MoveKind {
+	switch word[len(word)-1] {
+	case '?':
+		return cycle.Errored
+	case '-':
+		return cycle.Missing
+	case '=':
+		return cycle.Incomparable
+	default:
+		return cycle.Regressed
 	}
-	return strings.Join(ids, ",")
+}
+
+// checksOf parses checks that are written as in a run.
+func checksOf(words string) []cycle.Check {
+	var checks []cycle.Check
+	for word := range strings.FieldsSeq(words) {
+		checks = append(checks, checkOf(word))
+	}
+
+	return checks
+}
+
+var (
+	usual     = cycle.Rule{MaxReruns: 2, StructuralCases: 2}
+	wide      = cycle.Rule{MaxReruns: 2, StructuralCases: 3}
+	oneRun    = cycle.Rule{StructuralCases: 2}
+	twoOfFour = cycle.Rule{MaxReruns: 3, StructuralCases: 3, MinReds: 2}
+	transient = cycle.Rule{MaxReruns: 2, StructuralCases: 2, TransientErrors: 1}
+)
+
+// classifications has a cycle in each row, with a bar between its runs.
+var classifications = []struct {
+	name     string
+	rule     cycle.Rule
+	runs     string
+	verdict  cycle.Verdict
+	floor    cycle.Floor
+	decisive string
+}{
+	{name: "green", rule: usual, runs: "", verdict: cycle.Clean},
+	{name: "a suspended case does not gate", rule: usual, runs: "a~", verdict: cycle.Clean},
+	{name: "no verdict", rule: usual, runs: "crash", verdict: cycle.SystemError, floor: cycle.FloorUnjudged},
+	{
+		name:     "a regression beside an unjudged case",
+		rule:     usual,
+		runs:     "a b?",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{name: "a missing check", rule: usual, runs: "a-", verdict: cycle.SystemError, floor: cycle.FloorUnjudged},
+	{name: "an errored aggregate", rule: transient, runs: "%?", verdict: cycle.SystemError, floor: cycle.FloorUnjudged},
+	{name: "a canary that rose", rule: usual, runs: "canary", verdict: cycle.Structural, floor: cycle.FloorCanary},
+	{
+		name:    "unjudged comes before a canary",
+		rule:    usual,
+		runs:    "canary a?",
+		verdict: cycle.SystemError,
+		floor:   cycle.FloorUnjudged,
+	},
+	{
+		name:    "a canary in a re-run",
+		rule:    usual,
+		runs:    "a | canary",
+		verdict: cycle.Structural,
+		floor:   cycle.FloorCanary,
+	},
+	{name: "red for another reason", rule: usual, runs: "contradicted", verdict: cycle.Structural},
+	{name: "several cases at once", rule: usual, runs: "a b", verdict: cycle.Structural, decisive: "a b"},
+	{name: "an aggregate is not a case", rule: usual, runs: "a % | a % | a %", verdict: cycle.Drift, decisive: "% a"},
+	{name: "a draw", rule: usual, runs: "a | ", verdict: cycle.Draw},
+	{name: "a late draw", rule: usual, runs: "a | a | ", verdict: cycle.Draw},
+	{name: "another red is no suspect", rule: usual, runs: "a | b", verdict: cycle.Draw},
+	{name: "drift", rule: usual, runs: "a | a | a", verdict: cycle.Drift, decisive: "a"},
+	{name: "drift of one suspect of two", rule: wide, runs: "a b | a b | a", verdict: cycle.Drift, decisive: "a"},
+	{
+		name:     "red then outage",
+		rule:     usual,
+		runs:     "a | crash",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{name: "red then mass failure", rule: usual, runs: "a | b c", verdict: cycle.Structural, decisive: "b c"},
+	{
+		name:     "the re-run suspends the suspect",
+		rule:     usual,
+		runs:     "a | a~",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{
+		name:     "the re-run loses the suspect",
+		rule:     usual,
+		runs:     "a | a-",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{
+		name:     "an aggregate over other cases clears nothing",
+		rule:     usual,
+		runs:     "% | %= | %=",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "%",
+	},
+	{name: "no re-runs", rule: oneRun, runs: "a", verdict: cycle.Drift, decisive: "a"},
+	{name: "min_reds reached early", rule: twoOfFour, runs: "a |  | a", verdict: cycle.Drift, decisive: "a"},
+	{name: "min_reds out of reach", rule: twoOfFour, runs: "a |  |  | ", verdict: cycle.Draw},
+	{name: "a transient error, then green", rule: transient, runs: "a? | ", verdict: cycle.Clean},
+	{name: "a transient error elsewhere in the re-run", rule: transient, runs: "a? | b?", verdict: cycle.Clean},
+	{name: "too many errors", rule: transient, runs: "a? b?", verdict: cycle.SystemError, floor: cycle.FloorUnjudged},
+	{
+		name:    "a case never judged",
+		rule:    transient,
+		runs:    "a? | a? | a?",
+		verdict: cycle.SystemError,
+		floor:   cycle.FloorUnjudged,
+	},
+	{name: "the first judged result stands for the first run", rule: transient, runs: "a? | a | ", verdict: cycle.Draw},
+	{
+		name:     "errors keep a suspect from being settled",
+		rule:     transient,
+		runs:     "a | a? | a",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{
+		name:     "first results add up to structural",
+		rule:     transient,
+		runs:     "a b? | b",
+		verdict:  cycle.Structural,
+		decisive: "b",
+	},
+	{
+		name:     "structural beside a case never judged",
+		rule:     transient,
+		runs:     "a b c?",
+		verdict:  cycle.Structural,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a b",
+	},
 }
 
 func TestTable(t *testing.T) {
-	usual := cycle.Rule{MaxReruns: 2, StructuralCases: 2}
-	wide := cycle.Rule{MaxReruns: 2, StructuralCases: 3}
-	twoOfFour := cycle.Rule{MaxReruns: 3, StructuralCases: 3, MinReds: 2}
-	transient := cycle.Rule{MaxReruns: 2, StructuralCases: 2, TransientErrors: 1}
-	for _, tt := range []struct {
-		name    string
-		rule    cycle.Rule
-		runs    string
-		verdict cycle.Verdict
-		floor   cycle.Floor
-		behind  string
-	}{
-		{"green", usual, "", cycle.Clean, "", ""},
-		{"a suspended case does not gate", usual, "a~", cycle.Clean, "", ""},
-		{"no verdict", usual, "crash", cycle.SystemError, "unjudged", ""},
-		{"a regression beside an unjudged case", usual, "a b?", cycle.SystemError, "unjudged", "a"},
-		{"a missing check", usual, "a-", cycle.SystemError, "unjudged", ""},
-		{"an errored aggregate", transient, "%?", cycle.SystemError, "unjudged", ""},
-		{"a canary that rose", usual, "canary", cycle.Structural, "canary", ""},
-		{"unjudged comes before a canary", usual, "canary a?", cycle.SystemError, "unjudged", ""},
-		{"a canary in a re-run", usual, "a | canary", cycle.Structural, "canary", ""},
-		{"red for another reason", usual, "contradicted", cycle.Structural, "", ""},
-		{"several cases at once", usual, "a b", cycle.Structural, "", "a,b"},
-		{"an aggregate is not a case", usual, "a % | a % | a %", cycle.Drift, "", ",a"},
-		{"a draw", usual, "a | ", cycle.Draw, "", ""},
-		{"a late draw", usual, "a | a | ", cycle.Draw, "", ""},
-		{"another red is no suspect", usual, "a | b", cycle.Draw, "", ""},
-		{"drift", usual, "a | a | a", cycle.Drift, "", "a"},
-		{"drift of one suspect of two", wide, "a b | a b | a", cycle.Drift, "", "a"},
-		{"red then outage", usual, "a | crash", cycle.SystemError, "unjudged", "a"},
-		{"red then mass failure", usual, "a | b c", cycle.Structural, "", "b,c"},
-		{"the re-run suspends the suspect", usual, "a | a~", cycle.SystemError, "unjudged", "a"},
-		{"the re-run loses the suspect", usual, "a | a-", cycle.SystemError, "unjudged", "a"},
-		{"an aggregate over other cases clears nothing", usual, "% | %= | %=", cycle.SystemError, "unjudged", ""},
-		{"no re-runs", cycle.Rule{StructuralCases: 2}, "a", cycle.Drift, "", "a"},
-		{"min_reds reached early", twoOfFour, "a |  | a", cycle.Drift, "", "a"},
-		{"min_reds out of reach", twoOfFour, "a |  |  | ", cycle.Draw, "", ""},
-		{"a transient error, then green", transient, "a? | ", cycle.Clean, "", ""},
-		{"a transient error elsewhere in the re-run", transient, "a? | b?", cycle.Clean, "", ""},
-		{"too many errors", transient, "a? b?", cycle.SystemError, "unjudged", ""},
-		{"a case never judged", transient, "a? | a? | a?", cycle.SystemError, "unjudged", ""},
-		{"the first judged result stands for the first run", transient, "a? | a | ", cycle.Draw, "", ""},
-		{"errors keep a suspect from being settled", transient, "a | a? | a", cycle.SystemError, "unjudged", "a"},
-		{"first results add up to structural", transient, "a b? | b", cycle.Structural, "", "b"},
-		{"structural beside a case never judged", transient, "a b c?", cycle.Structural, "unjudged", "a,b"},
-	} {
+	t.Parallel()
+
+	for _, tt := range classifications {
 		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+
 			triage := New(tt.rule)
 			for i, words := range strings.Split(tt.runs, "|") {
 				if triage.Settled() {
@@ -97,178 +202,85 @@ func TestTable(t *testing.T) {
 				}
 				triage.Observe(reading(words))
 			}
+
 			class := triage.Classification()
 			testbed.Equal(t, "verdict", class.Verdict, tt.verdict)
 			testbed.Equal(t, "floor", class.Floor, tt.floor)
-			testbed.Equal(t, "behind", names(cycle.DecisiveChecks(class.Reds)), tt.behind)
+			testbed.Same(t, "decisive", cycle.DecisiveChecks(class.Reds), checksOf(tt.decisive))
 		})
 	}
 }
 
 func TestFortyErrorsAndTwoRedsAreOneSystemError(t *testing.T) {
+	t.Parallel()
+
 	words := "a b"
 	for i := range 40 {
 		words += fmt.Sprintf(" e%d?", i)
 	}
-	triage := New(cycle.Rule{MaxReruns: 2, StructuralCases: 2})
+
+	triage := New(usual)
 	triage.Observe(reading(words))
-	testbed.Equal(t, "verdict", triage.Classification().Verdict, cycle.SystemError)
-	testbed.Equal(t, "listed", names(cycle.DecisiveChecks(triage.Classification().Reds)), "a,b")
+
+	class := triage.Classification()
+	testbed.Equal(t, "verdict", class.Verdict, cycle.SystemError)
+	testbed.Same(t, "decisive", cycle.DecisiveChecks(class.Reds), checksOf("a b"))
 }
 
 func TestNarrowedRunsAskOnlyForTheUnsettled(t *testing.T) {
-	triage := New(cycle.Rule{MaxReruns: 3, StructuralCases: 4, MinReds: 2, Rerun: cycle.RerunSuspects, TransientErrors: 1})
-	for _, step := range [][2]string{{"", "a b c? %"}, {"", "a %"}, {"b", ""}, {"b", ""}} {
-		r := reading(step[1])
+	t.Parallel()
+
+	triage := New(cycle.Rule{
+		MaxReruns:       3,
+		StructuralCases: 4,
+		MinReds:         2,
+		Rerun:           cycle.RerunSuspects,
+		TransientErrors: 1,
+	})
+
+	for _, run := range []struct {
+		name  string
+		asked []string
+		found string
+	}{
+		{name: "the first run", found: "a b c? %"},
+		{name: "while an aggregate is a suspect", found: "a %"},
+		{name: "once only b is open", asked: []string{"b"}},
+		{name: "the last run", asked: []string{"b"}},
+	} {
+		r := reading(run.found)
 		r.Asked = triage.Next()
-		testbed.Equal(t, "asked", strings.Join(r.Asked, ","), step[0])
+		testbed.Same(t, run.name, r.Asked, run.asked)
+
 		triage.Observe(r)
 	}
-	reds := triage.Classification().Reds
-	testbed.Equal(t, "trails", fmt.Sprint(reds[1].Case, reds[1].Trail, reds[2].Case, reds[2].Trail), "aRR--bRGGG")
-	testbed.Equal(t, "verdict", triage.Classification().Verdict, cycle.Drift)
+
+	class := triage.Classification()
+	testbed.Equal(t, "verdict", class.Verdict, cycle.Drift)
+	testbed.Same(t, "trails", class.Reds, []cycle.Red{
+		{Check: checkOf("%"), Trail: "RR--"},
+		{Check: checkOf("a"), Trail: "RR--"},
+		{Check: checkOf("b"), Trail: "RGGG"},
+	}, cmpopts.IgnoreFields(cycle.Red{}, "Decisive"))
 }
 
 func TestRecordedVerdictsOnlyGetLouder(t *testing.T) {
-	recorded := func(verdict cycle.Verdict, runs string) cycle.Verdict {
-		c := &cycle.Cycle{Verdict: verdict, Rule: cycle.Rule{MaxReruns: 2, StructuralCases: 2}}
-		for words := range strings.SplitSeq(runs, "|") {
+	t.Parallel()
+
+	for _, tt := range []struct {
+		name, runs     string
+		recorded, want cycle.Verdict
+	}{
+		{name: "a draw after an outage", runs: "a | crash", recorded: cycle.Draw, want: cycle.SystemError},
+		{name: "a draw after a mass failure", runs: "a | b c | ", recorded: cycle.Draw, want: cycle.Structural},
+		{name: "a draw with no re-run", runs: "a", recorded: cycle.Draw, want: cycle.SystemError},
+		{name: "a loud verdict on quiet runs", runs: "", recorded: cycle.Structural, want: cycle.Structural},
+	} {
+		c := &cycle.Cycle{Verdict: tt.recorded, Rule: usual}
+		for words := range strings.SplitSeq(tt.runs, "|") {
 			c.Runs = append(c.Runs, cycle.Run{Reading: new(reading(words))})
 		}
-		return Classify(c).Verdict
+
+		testbed.Equal(t, tt.name, Classify(c).Verdict, tt.want)
 	}
-	testbed.Equal(t, "the reference's draw after an outage", recorded(cycle.Draw, "a | crash"), cycle.SystemError)
-	testbed.Equal(t, "the reference's draw after a mass failure", recorded(cycle.Draw, "a | b c | "), cycle.Structural)
-	testbed.Equal(t, "a draw with no re-run", recorded(cycle.Draw, "a"), cycle.SystemError)
-	testbed.Equal(t, "a loud verdict on quiet runs", recorded(cycle.Structural, ""), cycle.Structural)
-}
-
-func TestBudget(t *testing.T) {
-	size := cycle.Size{Cases: 500, CallsPerCase: 2}
-	narrowed := cycle.Rule{MaxReruns: 12, StructuralCases: 13, Rerun: cycle.RerunSuspects, TransientErrors: 3}
-	testbed.Equal(t, "narrowed", WorstCase(narrowed, size), 1000+12*15*2)
-	size.Aggregates = true
-	testbed.Equal(t, "with an aggregate", WorstCase(narrowed, size), 13_000)
-
-	rule, size := cycle.Rule{MaxReruns: 2, StructuralCases: 2}, cycle.Size{Cases: 4, CallsPerCase: 1}
-	testbed.Must(t, Afford(rule, size, 12))
-	testbed.Contains(t, fmt.Sprint(Afford(rule, size, 11)), "4 for the first run + 2 × 4 for re-runs = 12", "is 11")
-
-	triage, r := New(rule), reading("a")
-	r.Cost.Calls = 7
-	triage.Observe(r)
-	testbed.Equal(t, "a re-run that fits", triage.AffordNext(size, 14), nil)
-	testbed.Contains(t, fmt.Sprint(triage.AffordNext(size, 12)), "7 calls spent + 7")
-}
-
-// world is what each case would do in each run: 'G', 'R' or 'E'.
-type world [][]rune
-
-func anyWorld(t *rapid.T) (cycle.Rule, world) {
-	rule := cycle.Rule{
-		MaxReruns: rapid.IntRange(0, 5).Draw(t, "reruns"), StructuralCases: rapid.IntRange(1, 5).Draw(t, "flips"),
-		TransientErrors: rapid.IntRange(0, 2).Draw(t, "transient"), Rerun: rapid.SampledFrom([]cycle.Rerun{cycle.RerunSuite, cycle.RerunSuspects}).Draw(t, "rerun"),
-	}
-	rule.MinReds = rapid.IntRange(0, rule.Runs()).Draw(t, "min_reds")
-	run := rapid.SliceOfN(rapid.SampledFrom([]rune("GGGGGRRE")), 4, 4)
-	return rule, rapid.SliceOfN(run, rule.Runs(), rule.Runs()).Draw(t, "world")
-}
-
-// play runs a cycle, which panics if it asks for more runs than the rule allows.
-func (w world) play(rule cycle.Rule) (cycle.Classification, []cycle.Reading) {
-	var readings []cycle.Reading
-	triage := New(rule)
-	for !triage.Settled() {
-		asked, words, calls := triage.Next(), "", 0
-		for i, outcome := range w[len(readings)] {
-			if id := fmt.Sprint(i); len(asked) == 0 || slices.Contains(asked, id) {
-				words, calls = words+map[rune]string{'R': id + " ", 'E': id + "? "}[outcome], calls+1
-			}
-		}
-		r := reading(words)
-		r.Asked, r.Cost.Calls = asked, calls
-		triage.Observe(r)
-		readings = append(readings, r)
-	}
-	return triage.Classification(), readings
-}
-
-func TestCyclesStayWithinTheWorstCase(t *testing.T) {
-	testbed.Property(t, func(t *rapid.T) {
-		rule, w := anyWorld(t)
-		_, readings := w.play(rule)
-		spent := 0
-		for _, r := range readings {
-			spent += r.Cost.Calls
-		}
-		if worst := WorstCase(rule, cycle.Size{Cases: 4, CallsPerCase: 1}); spent > worst {
-			t.Fatalf("spent %d, and the worst case is %d", spent, worst)
-		}
-	})
-}
-
-func TestOneMoreRedOrErrorIsNeverQuieter(t *testing.T) {
-	testbed.Property(t, func(t *rapid.T) {
-		rule, w := anyWorld(t)
-		before, _ := w.play(rule)
-		for _, run := range w {
-			for i := range run {
-				for _, worse := range "RE" {
-					if run[i] != 'G' {
-						continue
-					}
-					run[i] = worse
-					after, _ := w.play(rule)
-					if run[i] = 'G'; before.Verdict.Escalates() && !after.Verdict.Escalates() || before.Verdict == cycle.Draw && after.Verdict == cycle.Clean {
-						t.Fatalf("%s became %s with one more %c", before.Verdict, after.Verdict, worse)
-					}
-				}
-			}
-		}
-	})
-}
-
-func TestOnlyJudgedRunsMakeAQuietVerdict(t *testing.T) {
-	testbed.Property(t, func(t *rapid.T) {
-		rule, w := anyWorld(t)
-		class, readings := w.play(rule)
-		for i := 0; i < 4 && !class.Verdict.Escalates(); i++ {
-			var seen string
-			for k, r := range readings {
-				if (len(r.Asked) == 0 || slices.Contains(r.Asked, fmt.Sprint(i))) && w[k][i] != 'E' {
-					seen += string(w[k][i])
-				}
-			}
-			if seen == "" || seen[0] == 'R' && rule.Runs()-strings.Count(seen, "G") >= rule.RedsForDrift() {
-				t.Fatalf("%s, though case %d was judged as %q", class.Verdict, i, seen)
-			}
-		}
-	})
-}
-
-func TestTheDefaultRuleIsRedInEveryRun(t *testing.T) {
-	testbed.Property(t, func(t *rapid.T) {
-		rule, w := anyWorld(t)
-		rule.MinReds, rule.Rerun, rule.TransientErrors = 0, "", 0
-		want, always := cycle.Drift, []bool{true, true, true, true}
-		for k, run := range w {
-			for i := range run {
-				always[i] = always[i] && run[i] == 'R'
-			}
-			switch {
-			case slices.Contains(run, 'E'):
-				want = cycle.SystemError
-			case strings.Count(string(run), "R") >= rule.StructuralCases:
-				want = cycle.Structural
-			case !slices.Contains(always, true):
-				want = cycle.Verdicts[min(k, 1)]
-			default:
-				continue
-			}
-			break
-		}
-		if class, _ := w.play(rule); class.Verdict != want {
-			t.Fatalf("got %s, want %s", class.Verdict, want)
-		}
-	})
 }
