@@ -35,6 +35,17 @@ func suiteWriting(t *testing.T, format, results string) *Suite {
 const twoCases = `{"case":"b","check":"r","pass":false}
 {"case":"a","check":"r","pass":true,"score":0.9}`
 
+var (
+	passingA = cycle.Observation{
+		Check:   cycle.Check{Case: "a", Assertion: "r"},
+		Samples: []cycle.Sample{{Pass: true, Score: new(0.9)}},
+	}
+	failingB = cycle.Observation{
+		Check:   cycle.Check{Case: "b", Assertion: "r"},
+		Samples: []cycle.Sample{{Pass: false}},
+	}
+)
+
 func TestThePlanHasTheWholeBaseline(t *testing.T) {
 	t.Parallel()
 
@@ -53,7 +64,7 @@ func TestThePlanHasTheWholeBaseline(t *testing.T) {
 	})
 	testbed.Same(t, "baseline", plan.Baseline, cycle.Baseline{
 		Key:          "4603af674097e6ee",
-		Observations: []cycle.Observation{answered("a", "r", true, new(0.9)), answered("b", "r", false, nil)},
+		Observations: []cycle.Observation{passingA, failingB},
 		Tolerance:    0.05,
 		Canaries:     []string{"a"},
 	})
@@ -68,7 +79,7 @@ func TestAMeasurementHasTheGreensToo(t *testing.T) {
 		Seed:         1,
 		ExitCode:     new(0),
 		Cost:         cycle.Cost{Calls: 4},
-		Observations: []cycle.Observation{answered("b", "r", false, nil), answered("a", "r", true, new(0.9))},
+		Observations: []cycle.Observation{failingB, passingA},
 	})
 }
 

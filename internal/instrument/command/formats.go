@@ -70,9 +70,9 @@ func parse(file io.Reader, name, format string) (*Results, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 
-	if len(c.observations) == 0 {
+	if len(c.outcomes) == 0 {
 		return nil, fmt.Errorf("%s has no results, or only skipped ones", name)
 	}
 
-	return c.Results, nil
+	return c.results(), nil
 }

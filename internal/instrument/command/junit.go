@@ -24,6 +24,8 @@ type junitReader struct {
 func readJUnit(file io.Reader, c *collector) error {
 	decoder := xml.NewDecoder(file)
 	decoder.CharsetReader = declaredCharset
+
+	c.parents = goParents
 	reader := junitReader{collector: c}
 
 	for {
@@ -86,7 +88,7 @@ func (r *junitReader) close(element xml.EndElement) error {
 		return nil
 	}
 
-	return r.add(r.test.observation())
+	return r.add(r.test.result())
 }
 
 // declaredCharset decodes what an XML declaration names. UTF-16 has been decoded already, by its byte order mark.

@@ -5,8 +5,6 @@ import (
 	"encoding/xml"
 	"regexp"
 	"strings"
-
-	"github.com/operator/operator/internal/cycle"
 )
 
 // testcase is a JUnit testcase element, less its text, which is payload.
@@ -42,16 +40,12 @@ func (t *testcase) note(element xml.StartElement) {
 // ran reports whether the test has a result. A failure or an error outweighs a skip.
 func (t testcase) ran() bool { return !t.skipped || t.failed || t.errored }
 
-func (t testcase) observation() cycle.Observation {
-	id := strings.TrimSpace(t.id())
-
-	observation := errored(id, wholeTest)
-	if !t.errored {
-		observation = answered(id, wholeTest, !t.failed, nil)
+func (t testcase) result() result {
+	if t.errored {
+		return errored(t.id(), wholeTest)
 	}
-	observation.Parents = goParents(id)
 
-	return observation
+	return answered(t.id(), wholeTest, !t.failed, nil)
 }
 
 var (

@@ -32,10 +32,11 @@ func (s *Suite) Measure(ctx context.Context, seed int, cases []string) cycle.Mea
 		return m
 	}
 
+	measured := results.cases()
 	m.Observations = results.observations
-	m.Failure = s.overspend(results, cases)
+	m.Failure = s.overspend(measured, cases)
 	m.Cost = cycle.Cost{
-		Calls: len(results.cases) * s.CallsPerCase,
+		Calls: len(measured) * s.CallsPerCase,
 		USD:   results.usd,
 		// promptfoo's costs are the providers' and leave out the graders'.
 		Partial: results.usd != nil,
@@ -135,12 +136,12 @@ func (s *Suite) collect(path string, started time.Time, exitCode int) (*Results,
 }
 
 // overspend says how a narrowed run went beyond the cases that it was asked for, or returns nil.
-func (s *Suite) overspend(results *Results, asked []string) *cycle.Cause {
+func (s *Suite) overspend(measured map[string]bool, asked []string) *cycle.Cause {
 	if len(asked) == 0 {
 		return nil
 	}
 
-	unasked := countUnasked(results.cases, asked)
+	unasked := countUnasked(measured, asked)
 	if unasked == 0 {
 		return nil
 	}
@@ -148,7 +149,7 @@ func (s *Suite) overspend(results *Results, asked []string) *cycle.Cause {
 	return new(cycle.NewCause(cycle.CauseOverspend,
 		"The command ignored OPERATOR_CASES: asked for %d of the cases, it ran %d and overspent by %d calls. "+
 			`Make it run only the ids in that file, or set rerun = "suite".`,
-		len(asked), len(results.cases), unasked*s.CallsPerCase))
+		len(asked), len(measured), unasked*s.CallsPerCase))
 }
 
 // countUnasked counts the cases that were measured without being asked for. The

@@ -22,12 +22,17 @@ func (s *Suite) Plan(context.Context) (cycle.Plan, error) {
 		return plan, err
 	}
 
+	cases := approved.cases()
+	if err := s.checkCanaries(cases); err != nil {
+		return plan, err
+	}
+
 	key, err := baselineKey(approved)
 	if err != nil {
 		return plan, err
 	}
 
-	plan.Size = cycle.Size{Cases: len(approved.cases), CallsPerCase: s.CallsPerCase}
+	plan.Size = cycle.Size{Cases: len(cases), CallsPerCase: s.CallsPerCase}
 	plan.Canaries = len(s.Canaries)
 	plan.Checks = checksOf(approved.observations)
 	plan.Baseline = cycle.Baseline{
@@ -52,16 +57,20 @@ func (s *Suite) loadBaseline() (*Results, error) {
 		return nil, refusal("The baseline cannot be used. %s\n%v", advice, err)
 	case approved.Errors() > 0:
 		return nil, refusal("The baseline holds errors, which nothing can be compared with. %s", advice)
+	default:
+		return approved, nil
 	}
+}
 
+func (s *Suite) checkCanaries(approvedCases map[string]bool) error {
 	for _, id := range s.Canaries {
-		if !approved.cases[id] {
-			return nil, refusal("The canary %q is not a case of the baseline, so it would watch nothing. "+
+		if !approvedCases[id] {
+			return refusal("The canary %q is not a case of the baseline, so it would watch nothing. "+
 				"Give a case id as %s has it.", id, s.Baseline)
 		}
 	}
 
-	return approved, nil
+	return nil
 }
 
 func refusal(format string, args ...any) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -34,8 +35,8 @@ type promptfooReader struct {
 	rows int
 	// prompts maps each prompt's label to its name in a case id.
 	prompts map[string]string
-	// firstVars has, for each id, the digest of its first row's variables.
-	firstVars map[string]string
+	// vars has, for each id that is taken, the digest of its row's variables.
+	vars map[string]string
 	// shared holds the ids that more than one row has had.
 	shared map[string]bool
 	// fault is what is wrong with the last row, in words that quote no payload.
@@ -43,7 +44,7 @@ type promptfooReader struct {
 }
 
 func readPromptfoo(file io.Reader, c *collector) error {
-	reader := promptfooReader{collector: c, firstVars: map[string]string{}, shared: map[string]bool{}}
+	reader := promptfooReader{collector: c, vars: map[string]string{}, shared: map[string]bool{}}
 
 	var doc promptfooFile
 	rows := json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *rowStream) error {
@@ -62,9 +63,7 @@ func readPromptfoo(file io.Reader, c *collector) error {
 		return fmt.Errorf("cut off after %d results, or not the JSON that promptfoo eval -o writes", reader.rows)
 	}
 
-	reader.renameFirstRows()
-
-	return nil
+	return reader.renameFirstRows()
 }
 
 func (r *promptfooReader) readRows(decoder *jsontext.Decoder) error {
@@ -92,10 +91,9 @@ func (r *promptfooReader) readRows(decoder *jsontext.Decoder) error {
 
 // take adds a row's checks and its cost.
 func (r *promptfooReader) take(row *promptfooRow) error {
-	id := r.claimID(row)
-	if r.cases[id] {
-		return fmt.Errorf("two results have the case id %q; "+
-			"give each test its own description and each provider its own label, and do not use repeat", id)
+	id, err := r.claimID(row)
+	if err != nil {
+		return err
 	}
 
 	r.cached = r.cached || row.Response.Cached
@@ -103,8 +101,8 @@ func (r *promptfooReader) take(row *promptfooRow) error {
 		r.spend(row.Cost)
 	}
 
-	for _, observation := range row.observations(id) {
-		if err := r.add(observation); err != nil {
+	for _, check := range row.results(id) {
+		if err := r.add(check); err != nil {
 			return err
 		}
 	}
@@ -123,7 +121,7 @@ func (r *promptfooReader) spend(usd float64) {
 // claimID returns a row's case id, which is "test / prompt / provider". Tests
 // made from a list of values share a description, so a row whose id is taken by
 // one with other variables gets the digest of its own as well.
-func (r *promptfooReader) claimID(row *promptfooRow) string {
+func (r *promptfooReader) claimID(row *promptfooRow) (string, error) {
 	prompt, listed := r.prompts[row.Prompt.Label]
 	if !listed {
 		prompt = row.Prompt.name()
@@ -132,29 +130,40 @@ func (r *promptfooReader) claimID(row *promptfooRow) string {
 	id := row.Test.name() + " / " + prompt + " / " + row.Provider.name()
 	vars := opaque(canonical(row.Test.Vars))
 
-	switch {
-	case !r.cases[id]:
-		r.firstVars[id] = vars
-	case vars != r.firstVars[id]:
+	if first, taken := r.vars[id]; taken && vars != first {
 		r.shared[id] = true
 		id = withVars(id, vars)
 	}
 
-	return id
+	if _, taken := r.vars[id]; taken {
+		return "", repeatedID(id)
+	}
+	r.vars[strings.TrimSpace(id)] = vars
+
+	return id, nil
 }
 
 // renameFirstRows gives the first row of each shared id its digest too, so that the order of rows does not matter.
-func (r *promptfooReader) renameFirstRows() {
-	for i, observation := range r.observations {
-		if !r.shared[observation.Case] {
+func (r *promptfooReader) renameFirstRows() error {
+	for key, found := range r.outcomes {
+		if !r.shared[key.Case] {
 			continue
 		}
+		delete(r.outcomes, key)
 
-		id := withVars(observation.Case, r.firstVars[observation.Case])
-		r.observations[i].Case = id
-		r.cases[id] = true
-		delete(r.cases, observation.Case)
+		key.Case = withVars(key.Case, r.vars[key.Case])
+		if _, taken := r.outcomes[key]; taken {
+			return repeatedID(key.Case)
+		}
+		r.outcomes[key] = found
 	}
+
+	return nil
+}
+
+func repeatedID(id string) error {
+	return fmt.Errorf("two results have the case id %q; "+
+		"give each test its own description and each provider its own label, and do not use repeat", id)
 }
 
 func withVars(id, digest string) string { return id + " " + digest }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/operator/operator/internal/cycle"
 )
 
 // providerFailed is the failureReason of a row whose provider gave no answer.
@@ -62,17 +60,17 @@ type grading struct {
 	Components []grading `json:"componentResults"`
 }
 
-// observations returns a check for each of the row's assertions. The test is a
+// results returns a check for each of the row's assertions. The test is a
 // check of its own where its assertions do not settle it.
-func (row *promptfooRow) observations(id string) []cycle.Observation {
+func (row *promptfooRow) results(id string) []result {
 	if row.unanswered() {
-		return []cycle.Observation{errored(id, "")}
+		return []result{errored(id, "")}
 	}
 
 	assertions := row.assertions()
-	observations := make([]cycle.Observation, len(assertions))
+	results := make([]result, len(assertions))
 	for i, name := range checkNames(assertions) {
-		observations[i] = assertions[i].observation(id, name)
+		results[i] = assertions[i].result(id, name)
 	}
 
 	scoredAsAWhole := len(assertions) == 0 || row.Test.Threshold != nil || row.Test.Scorer != nil
@@ -80,11 +78,11 @@ func (row *promptfooRow) observations(id string) []cycle.Observation {
 
 	switch {
 	case scoredAsAWhole:
-		return append(observations, answered(id, wholeTest, *row.Success, row.Score))
+		return append(results, answered(id, wholeTest, *row.Success, row.Score))
 	case !*row.Success && !anyFailed:
-		return append(observations, errored(id, wholeTest))
+		return append(results, errored(id, wholeTest))
 	default:
-		return observations
+		return results
 	}
 }
 
@@ -105,7 +103,7 @@ func (row *promptfooRow) assertions() []grading {
 	return row.Grading.Components
 }
 
-func (g grading) observation(caseID, check string) cycle.Observation {
+func (g grading) result(caseID, check string) result {
 	if !g.Pass && g.broke() {
 		return errored(caseID, check)
 	}

@@ -26,7 +26,6 @@ const (
 // Results is the outcome of every check in one file. It holds no payload.
 type Results struct {
 	observations []cycle.Observation
-	cases        map[string]bool
 	usd          *float64
 	// cached says that some answer came from a cache, so that nothing was measured.
 	cached bool
@@ -44,65 +43,104 @@ func (r *Results) Errors() int {
 	return count
 }
 
-// answered returns the observation of a check that passed or failed. score may be nil.
-func answered(caseID, check string, pass bool, score *float64) cycle.Observation {
-	return cycle.Observation{
-		Check:   cycle.Check{Case: caseID, Assertion: check},
-		Samples: []cycle.Sample{{Pass: pass, Score: score}},
+// cases returns the set of the results' cases.
+func (r *Results) cases() map[string]bool {
+	cases := map[string]bool{}
+	for _, observation := range r.observations {
+		cases[observation.Case] = true
 	}
+
+	return cases
 }
 
-// errored returns the observation of a check that got no answer. With no check
-// named, it stands for the whole case.
-func errored(caseID, check string) cycle.Observation {
-	return cycle.Observation{Check: cycle.Check{Case: caseID, Assertion: check}}
+// result is one check's outcome as a file has it.
+type result struct {
+	// key has the case and the check. An error with no check named stands for the whole case.
+	key cycle.CheckKey
+	outcome
 }
 
-// collector gathers a file's results, and applies the rules that hold in every format.
+type outcome struct {
+	score         *float64
+	pass, errored bool
+	// place counts the results that came before this one in the file.
+	place int32
+}
+
+// answered returns the result of a check that passed or failed. score may be nil.
+func answered(caseID, check string, pass bool, score *float64) result {
+	return result{key: cycle.CheckKey{Case: caseID, Assertion: check}, outcome: outcome{pass: pass, score: score}}
+}
+
+// errored returns the result of a check that got no answer.
+func errored(caseID, check string) result {
+	return result{key: cycle.CheckKey{Case: caseID, Assertion: check}, outcome: outcome{errored: true}}
+}
+
+// collector gathers a file's results, and applies the rules that hold in every
+// format. It makes the observations last, when their number is known, since a
+// list that grows leaves a copy of itself behind at each step.
 type collector struct {
-	*Results
-	seen map[cycle.CheckKey]bool
+	outcomes map[cycle.CheckKey]outcome
+	usd      *float64
+	cached   bool
+	// parents returns the cases around a case. It is nil in a format whose cases do not nest.
+	parents func(id string) []string
 }
 
 func newCollector() *collector {
-	return &collector{
-		Results: &Results{cases: map[string]bool{}},
-		seen:    map[cycle.CheckKey]bool{},
+	return &collector{outcomes: map[cycle.CheckKey]outcome{}}
+}
+
+// results returns what has been collected, in the order of the file.
+func (c *collector) results() *Results {
+	observations := make([]cycle.Observation, len(c.outcomes))
+	for key, found := range c.outcomes {
+		observation := &observations[found.place]
+		observation.Check = cycle.Check{Case: key.Case, Assertion: key.Assertion}
+
+		if !found.errored {
+			observation.Samples = []cycle.Sample{{Pass: found.pass, Score: found.score}}
+		}
+		if c.parents != nil {
+			observation.Parents = c.parents(key.Case)
+		}
 	}
+
+	return &Results{observations: observations, usd: c.usd, cached: c.cached}
 }
 
 // add takes in one result, with its names trimmed.
-func (c *collector) add(result cycle.Observation) error {
-	result.Case = strings.TrimSpace(result.Case)
-	result.Assertion = strings.TrimSpace(result.Assertion)
-	if !result.Errored() {
-		result.Assertion = cmp.Or(result.Assertion, onlyCheck)
+func (c *collector) add(r result) error {
+	key := cycle.CheckKey{Case: strings.TrimSpace(r.key.Case), Assertion: strings.TrimSpace(r.key.Assertion)}
+	if !r.errored {
+		key.Assertion = cmp.Or(key.Assertion, onlyCheck)
 	}
 
-	if err := c.admit(result.Check); err != nil {
+	if err := c.admit(key); err != nil {
 		return err
 	}
 
-	c.observations = append(c.observations, result)
-	c.seen[result.Key()] = true
-	c.cases[result.Case] = true
+	r.place = int32(len(c.outcomes))
+	c.outcomes[key] = r.outcome
 
 	return nil
 }
 
 // admit says why a check cannot be added, or returns nil.
-func (c *collector) admit(check cycle.Check) error {
+func (c *collector) admit(check cycle.CheckKey) error {
 	tooLong := len(check.Case) > maxID || len(check.Assertion) > maxID
+	_, taken := c.outcomes[check]
 
 	switch {
 	case check.Case == "":
 		return errors.New("a result has no case id")
 	case tooLong, strings.ContainsFunc(check.Case+check.Assertion, unicode.IsControl):
 		return fmt.Errorf("a case id or a check's name must be one line of at most %d bytes", maxID)
-	case c.seen[check.Key()]:
+	case taken:
 		return fmt.Errorf("two results have the case id %q and the check %q; give each its own name",
 			check.Case, check.Assertion)
-	case len(c.observations) == maxResults:
+	case len(c.outcomes) == maxResults:
 		return fmt.Errorf("there are more results than the limit of %d", maxResults)
 	}
 
