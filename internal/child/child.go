@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -141,4 +142,9 @@ func (r *Runner) Output(ctx context.Context, dir string, argv ...string) (string
 	}
 
 	return strings.TrimSpace(stdout.String()), err
+}
+
+// MkdirTemp makes a new folder in the children's temporary folder.
+func (r *Runner) MkdirTemp(pattern string) (string, error) {
+	return os.MkdirTemp(r.Getenv("TMPDIR"), pattern)
 }

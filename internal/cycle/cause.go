@@ -49,6 +49,8 @@ type Cause struct {
 	Code CauseCode `json:"code"`
 	// Text says what happened and what to do. It never quotes a suite or a model.
 	Text string `json:"text"`
+	// Count is how many cases or checks it takes in, where that is a measure of how bad it is.
+	Count int `json:"count,omitzero"`
 }
 
 // NewCause returns a cause whose text is formatted as by [fmt.Sprintf].

@@ -31,6 +31,8 @@ type Entry struct {
 	// Errored counts the errored cases of the first run.
 	Errored int  `json:"errored,omitzero"`
 	Cost    Cost `json:"cost,omitzero"`
+	// Census is the first run's.
+	Census *Census `json:"census,omitempty"`
 
 	// Sinks are those that were owed this cycle's escalations.
 	Sinks []string `json:"sinks,omitempty"`
@@ -75,6 +77,7 @@ func NewEntry(c *Cycle, class Classification, d Decision) *Entry {
 
 	if len(c.Runs) > 0 {
 		first := c.Runs[0].Reading
+		e.Census = first.Census
 		e.Suspended = first.Suspended
 		e.Errored = len(first.Cases(Errored))
 	}

@@ -18,13 +18,28 @@ type Observation struct {
 	// Parents are the cases that contain this one and fail whenever it does, as
 	// a Go test contains its subtests.
 	Parents []string
+	// Terms is nil unless the tool sets its own for each assertion.
+	Terms *Terms
+}
+
+// Terms are what a tool holds a score to.
+type Terms struct {
+	// Threshold is the lowest score that passes.
+	Threshold float64
+	// Tolerance is how far a score may fall and not be red.
+	Tolerance float64
 }
 
 // Errored reports whether the check got no answer that could be judged.
 func (o Observation) Errored() bool { return len(o.Samples) == 0 }
 
-// Passed reports whether the check was answered, and no more than half of its samples failed.
+// Passed reports whether the check was answered and passed. Several samples pass
+// if their mean reaches the tool's threshold or, with none, unless most of them failed.
 func (o Observation) Passed() bool {
+	if o.Terms != nil && len(o.Samples) > 1 && o.Score() != nil {
+		return *o.Score() >= o.Terms.Threshold
+	}
+
 	passes := 0
 	for _, sample := range o.Samples {
 		if sample.Pass {

@@ -21,6 +21,19 @@ type Reading struct {
 	// Compared says that the instrument looked for Changes, so that none means none.
 	Compared bool `json:"compared,omitzero"`
 	Cost     Cost `json:"cost"`
+	// Census counts the checks of a whole run. It is nil for a narrowed one, and for one that gave no results.
+	Census *Census `json:"census,omitempty"`
+}
+
+// Census says how much of a suite passes, and how much of it can never go red.
+type Census struct {
+	// Checks counts those that were observed, errored ones included.
+	Checks  int `json:"checks"`
+	Passing int `json:"passing"`
+	// Unwatched counts the checks that fail and are not red, because they are new or failed in the baseline too.
+	Unwatched int `json:"failing_unwatched"`
+	// UnwatchedScores counts the checks that have a score, and none in the baseline for it to fall from.
+	UnwatchedScores int `json:"unwatched_scores,omitzero"`
 }
 
 // Fail adds a reason why the run gives no verdict.

@@ -14,6 +14,8 @@ var interrupted = cycle.NewCause(cycle.CauseInterrupted, "The cycle was interrup
 type measured struct {
 	runs  []cycle.Run
 	calls int
+	// first is what the first run observed.
+	first []cycle.Observation
 
 	// stopped is why the runs ended before the rule had its verdict, or nil.
 	stopped *cycle.Cause
@@ -52,7 +54,10 @@ func (o *Operator) measure(ctx context.Context, plan plan, probes *probes) measu
 
 		cases := rule.Next()
 		o.logRun(m, cases)
-		run := suite.runOnce(ctx, len(m.runs), cases)
+		run, observed := suite.runOnce(ctx, len(m.runs), cases)
+		if len(m.runs) == 0 {
+			m.first = observed
+		}
 
 		rule.Observe(*run.Reading)
 		run.Reading.Condense(rule.Classification().Reds)

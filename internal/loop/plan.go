@@ -88,6 +88,9 @@ func (o *Operator) planSuite(ctx context.Context, prepared func()) (cycle.Plan, 
 	if err != nil {
 		return suite, err
 	}
+	if err := triage.Usable(suite.Baseline); err != nil {
+		return suite, err
+	}
 
 	return suite, triage.Afford(settings.Rule, suite.Size, settings.MaxCalls)
 }

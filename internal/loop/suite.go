@@ -39,11 +39,16 @@ func (o *Operator) newSuiteRunner(plan plan, probes *probes) suiteRunner {
 }
 
 // runOnce measures the given cases, or all, and compares them with the baseline.
-func (s suiteRunner) runOnce(ctx context.Context, seed int, cases []string) cycle.Run {
+func (s suiteRunner) runOnce(ctx context.Context, seed int, cases []string) (cycle.Run, []cycle.Observation) {
 	defer s.instrument.Close()
 
 	m := s.observe(ctx, seed, cases)
 
+	return s.compareGuarded(ctx, m), m.Observations
+}
+
+// compareGuarded compares a run, unless the approved files cannot be trusted.
+func (s suiteRunner) compareGuarded(ctx context.Context, m cycle.Measurement) cycle.Run {
 	// The suite and the promote probe have both had their chance to change the approved files.
 	s.probes.waitForPromote()
 	if _, err := s.approved.Enforce(); err != nil {

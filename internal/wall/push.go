@@ -41,7 +41,7 @@ const revertTime = time.Minute
 
 // Probe pushes a marked commit from a scratch repository, and reverts it if it lands.
 func (p Push) Probe(ctx context.Context) cycle.Wall {
-	dir, err := os.MkdirTemp(p.Runner.Getenv("TMPDIR"), "operator-push-")
+	dir, err := p.Runner.MkdirTemp("operator-push-")
 	if err != nil {
 		return pushFinding(cycle.Inconclusive, "There was no room for a scratch clone.")
 	}

@@ -55,7 +55,7 @@ func (s *Suite) MeasureOnce(ctx context.Context) (*Results, error) {
 // run starts the command and reads its results. The exit code is nil if the command had none.
 func (s *Suite) run(ctx context.Context, seed int, cases []string) (*Results, *int, error) {
 	// Each run has a new folder, so that no earlier run's results can be read.
-	scratch, err := os.MkdirTemp("", "operator-run-")
+	scratch, err := s.Runner.MkdirTemp("operator-run-")
 	if err != nil {
 		return nil, nil, err
 	}

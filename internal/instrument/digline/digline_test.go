@@ -52,11 +52,19 @@ func pass(score float64) cycle.Sample { return cycle.Sample{Pass: true, Score: &
 func fail(score float64) cycle.Sample { return cycle.Sample{Score: &score} }
 
 func rubric(id string, samples ...cycle.Sample) cycle.Observation {
-	return cycle.Observation{Check: cycle.Check{Case: id, Assertion: "llm_rubric"}, Samples: samples}
+	return cycle.Observation{
+		Check:   cycle.Check{Case: id, Assertion: "llm_rubric"},
+		Samples: samples,
+		Terms:   &cycle.Terms{Threshold: 0.7, Tolerance: 0.05},
+	}
 }
 
 func accuracy(sample cycle.Sample) cycle.Observation {
-	return cycle.Observation{Check: cycle.Check{Assertion: "accuracy"}, Samples: []cycle.Sample{sample}}
+	return cycle.Observation{
+		Check:   cycle.Check{Assertion: "accuracy"},
+		Samples: []cycle.Sample{sample},
+		Terms:   &cycle.Terms{Threshold: 1},
+	}
 }
 
 // anyID leaves out the assertions' ids, which are digests of digline's.

@@ -3,7 +3,6 @@ package digline
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/jsonio"
@@ -61,7 +60,7 @@ func (s *Suite) run(ctx context.Context, seed int, cases []string) (output, erro
 		return s.session.command(ctx, "run")
 	}
 
-	scratch, err := os.MkdirTemp("", "operator-narrowed-")
+	scratch, err := s.Runner.MkdirTemp("operator-narrowed-")
 	if err != nil {
 		return output{}, err
 	}

@@ -14,6 +14,7 @@ type assertion struct {
 	ID   string `json:"id"`
 	// Threshold is the lowest score that passes.
 	Threshold float64 `json:"threshold"`
+	Tolerance float64 `json:"tolerance"`
 }
 
 // verdict is digline's word for the result of one check.
@@ -30,12 +31,18 @@ type verdict struct {
 }
 
 func (o observed) observations() []cycle.Observation {
+	terms := make([]cycle.Terms, len(o.Assertions))
+	for i, asserted := range o.Assertions {
+		terms[i] = cycle.Terms{Threshold: asserted.Threshold, Tolerance: asserted.Tolerance}
+	}
+
 	observations := make([]cycle.Observation, len(o.Verdicts))
 	for i, v := range o.Verdicts {
 		asserted := o.Assertions[v.Assertion]
 		observations[i] = cycle.Observation{
 			Check:   cycle.Check{Case: v.Case, Assertion: asserted.Name, ID: asserted.ID},
 			Samples: v.samples(asserted.Threshold),
+			Terms:   &terms[v.Assertion],
 		}
 	}
 

@@ -158,11 +158,11 @@ def name(assertion: Any) -> Json:
 
 def observed(run: Any) -> Json:
     """List a run's verdicts as names and numbers. Their reasons and metadata are payload, and stay here."""
-    places: dict[tuple[str, str, float], int] = {}
+    places: dict[tuple[str, str, float, float], int] = {}
     rows = []
 
     for case, verdict in verdicts(run):
-        assertion = (verdict.name, verdict.assertion_id, verdict.threshold)
+        assertion = (verdict.name, verdict.assertion_id, verdict.threshold, verdict.tolerance)
         place = places.setdefault(assertion, len(places))
 
         row = {"case": case, "assertion": place, "status": verdict.status, "score": verdict.score.score}
@@ -170,7 +170,8 @@ def observed(run: Any) -> Json:
             row["samples"] = verdict.score.samples
         rows.append(row)
 
-    assertions = [dict(zip(("name", "id", "threshold"), assertion, strict=True)) for assertion in places]
+    keys = ("name", "id", "threshold", "tolerance")
+    assertions = [dict(zip(keys, assertion, strict=True)) for assertion in places]
     return {"assertions": assertions, "verdicts": rows}
 
 

@@ -1,0 +1,61 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/cycle"
+)
+
+// concluded is a cycle with its verdict.
+type concluded struct {
+	cycle *cycle.Cycle
+	class cycle.Classification
+	// observed is what its first run observed.
+	observed []cycle.Observation
+}
+
+// finish takes a cycle from its verdict to people. The order is that of the
+// writes: the journal, the sinks, their receipts, the files, the heartbeat. No
+// failure of one keeps the others from being tried.
+func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past past) (Outcome, error) {
+	c := found.cycle
+	decided, unjournaled := o.decide(past.keeper, question{
+		cycle:     c,
+		class:     found.class,
+		at:        o.Now(),
+		sinks:     sinkNames(plan.outlets),
+		answersAt: past.answersAt,
+	})
+
+	shown := alert.New(c, decided.decision, decided.entry)
+	c.Judgment = o.askModel(ctx, decided.entry, shown)
+
+	notifier := o.newNotifier(plan.outlets, past.keeper, decided, shown)
+	undelivered := notifier.notify(ctx)
+
+	storing, cancel := afterSignal(ctx, lastUpload)
+	defer cancel()
+	published := o.publishCycle(storing, past.keeper, c, decided, shown)
+
+	// A journal that failed keeps the files from being stored too, and is the better explanation.
+	unrecorded := cmp.Or(unjournaled, published.unstored)
+	if unrecorded != nil {
+		undelivered = errors.Join(undelivered, notifier.notifyUnrecorded(storing))
+	}
+
+	err := errors.Join(unrecorded, published.unwritten, undelivered)
+	if err == nil && c.Verdict != cycle.Refused {
+		o.heartbeat(ctx, plan.outlets)
+	}
+
+	return Outcome{
+		Decision:   decided.decision,
+		Entry:      decided.entry,
+		Alert:      shown,
+		IssueURL:   notifier.issueURL(),
+		ArtifactID: published.id,
+	}, err
+}

@@ -1,0 +1,19 @@
+package triage
+
+import (
+	"slices"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Usable refuses a baseline in which no check passes. Nothing could go from
+// passing to failing, so every cycle would be clean whatever the suite did.
+func Usable(b cycle.Baseline) error {
+	if slices.ContainsFunc(b.Observations, cycle.Observation.Passed) {
+		return nil
+	}
+
+	return cycle.NewCause(cycle.CauseBaseline, "The baseline watches nothing: none of its %d checks passes, "+
+		"as when it was taken during an outage. A person must approve a run in which the system works.",
+		len(b.Observations))
+}
