@@ -18,15 +18,9 @@ var (
 	}
 )
 
-// unjudged returns what makes the run a system error. owed are the cases that it had to measure.
+// unjudged returns what makes the run a system error and ends the runs. owed are the cases that it had to measure.
 func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
 	causes := slices.Concat(r.Unjudged, t.excessErrors(r))
-
-	if r.missing > 0 {
-		causes = append(causes, cycle.NewCause(cycle.CauseMissing, "The run lacks %d of the baseline's checks. "+
-			"If the suite was edited on purpose, a new baseline needs approving.", r.missing))
-	}
-
 	if r.leftOut(owed) {
 		causes = append(causes, suspectNotMeasured)
 	}
@@ -51,22 +45,36 @@ func (t *Triage) excessErrors(r run) []cycle.Cause {
 	}
 }
 
+func missingChecks(count int) cycle.Cause {
+	cause := cycle.NewCause(cycle.CauseMissing, "The run lacks %d of the baseline's checks. "+
+		"If the suite was edited on purpose, a new baseline needs approving.", count)
+	cause.Count = count
+
+	return cause
+}
+
 func erroredCases(code cycle.CauseCode, ids map[string]bool) cycle.Cause {
-	return cycle.NewCause(code, "%s errored and could not be judged.", countCases(ids))
+	return aboutCases(code, "%s errored and could not be judged.", ids)
 }
 
 func rerunsRanOut(unsettled map[string]bool) cycle.Cause {
-	return cycle.NewCause(cycle.CauseErrored,
-		"Errors left %s unsettled when the re-runs ran out.", countCases(unsettled))
+	return aboutCases(cycle.CauseErrored, "Errors left %s unsettled when the re-runs ran out.", unsettled)
 }
 
-// countCases counts the cases among ids, in words.
-func countCases(ids map[string]bool) string {
+// aboutCases returns a cause that counts the cases among ids. The format takes that count in words.
+func aboutCases(code cycle.CauseCode, format string, ids map[string]bool) cycle.Cause {
 	count := len(ids)
 	if ids[aggregates] {
 		count--
 	}
 
+	cause := cycle.NewCause(code, format, casesInWords(count))
+	cause.Count = count
+
+	return cause
+}
+
+func casesInWords(count int) string {
 	switch count {
 	case 0:
 		return "an aggregate"

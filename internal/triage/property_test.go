@@ -12,7 +12,7 @@ import (
 	"github.com/operator/operator/internal/test/testbed"
 )
 
-// world is what each of four cases would do in each run: 'G', 'R' or 'E'.
+// world is what each of four cases would do in each run: 'G', 'R', 'E' or, for missing, 'M'.
 type world [][]rune
 
 func anyRule(t *rapid.T) cycle.Rule {
@@ -28,13 +28,21 @@ func anyRule(t *rapid.T) cycle.Rule {
 }
 
 func anyWorld(t *rapid.T, rule cycle.Rule) world {
-	run := rapid.SliceOfN(rapid.SampledFrom([]rune("GGGGGRRE")), fourCases.Cases, fourCases.Cases)
+	// One missing check makes a system error, so half of the worlds have none.
+	outcomes := rapid.SampledFrom([]string{"GGGGGRRE", "GGGGGRRRREM"}).Draw(t, "outcomes")
+	run := rapid.SliceOfN(rapid.SampledFrom([]rune(outcomes)), fourCases.Cases, fourCases.Cases)
 
 	return rapid.SliceOfN(run, rule.Runs(), rule.Runs()).Draw(t, "world")
 }
 
 // play runs a cycle, which panics if it asks for more runs than the rule allows.
 func (w world) play(rule cycle.Rule) (cycle.Verdict, []cycle.Reading) {
+	class, readings := w.classify(rule)
+
+	return class.Verdict, readings
+}
+
+func (w world) classify(rule cycle.Rule) (cycle.Classification, []cycle.Reading) {
 	var readings []cycle.Reading
 
 	triage := New(rule)
@@ -44,7 +52,7 @@ func (w world) play(rule cycle.Rule) (cycle.Verdict, []cycle.Reading) {
 		readings = append(readings, r)
 	}
 
-	return triage.Classification().Verdict, readings
+	return triage.Classification(), readings
 }
 
 // read returns the reading of one run.
@@ -61,6 +69,8 @@ func (w world) read(run int, asked []string) cycle.Reading {
 			r.Moves = append(r.Moves, cycle.Move{Check: rubric(strconv.Itoa(i)), Kind: cycle.Regressed})
 		case 'E':
 			r.Moves = append(r.Moves, cycle.Move{Check: rubric(strconv.Itoa(i)), Kind: cycle.Errored})
+		case 'M':
+			r.Moves = append(r.Moves, cycle.Move{Check: rubric(strconv.Itoa(i)), Kind: cycle.Missing})
 		}
 	}
 
@@ -104,7 +114,7 @@ func TestOneMoreRedOrErrorIsNeverQuieter(t *testing.T) {
 					continue
 				}
 
-				for _, worse := range "RE" {
+				for _, worse := range "REM" {
 					run[i] = worse
 					if after, _ := w.play(rule); quieter(after, before) {
 						t.Fatalf("%s became %s with one more %c", before, after, worse)
@@ -151,12 +161,56 @@ func TestOnlyJudgedRunsMakeAQuietVerdict(t *testing.T) {
 func (w world) judged(i int, readings []cycle.Reading) string {
 	var seen []rune
 	for run, r := range readings {
-		if covers(r, i) && w[run][i] != 'E' {
+		if covers(r, i) && strings.ContainsRune("RG", w[run][i]) {
 			seen = append(seen, w[run][i])
 		}
 	}
 
 	return string(seen)
+}
+
+func TestARemovedCaseChangesNothingForTheOthers(t *testing.T) {
+	t.Parallel()
+
+	testbed.Property(t, func(t *rapid.T) {
+		rule := anyRule(t)
+		w := anyWorld(t, rule)
+
+		w.fill(0, 'G')
+		kept, runsKept := w.classify(rule)
+		w.fill(0, 'M')
+		removed, runsRemoved := w.classify(rule)
+
+		if removed.Verdict != cycle.SystemError || removed.Floor != cycle.FloorUnjudged {
+			t.Fatalf("%s on the floor %q, though a case is missing", removed.Verdict, removed.Floor)
+		}
+		if len(runsRemoved) != len(runsKept) || !slices.Equal(removed.Reds, kept.Reds) {
+			t.Fatalf("%v in %d runs became %v in %d", kept.Reds, len(runsKept), removed.Reds, len(runsRemoved))
+		}
+	})
+}
+
+// fill gives case i the same outcome in every run.
+func (w world) fill(i int, outcome rune) {
+	for _, run := range w {
+		run[i] = outcome
+	}
+}
+
+func TestOnlyGreensKeepASuspectOutOfTheVerdict(t *testing.T) {
+	t.Parallel()
+
+	testbed.Property(t, func(t *rapid.T) {
+		rule := anyRule(t)
+		class, _ := anyWorld(t, rule).classify(rule)
+
+		for _, red := range class.Reds {
+			mostReds := rule.Runs() - red.Trail.Count(cycle.TrailGreen)
+			if red.Trail.Suspect() && mostReds >= rule.RedsForDrift() && !red.Decisive {
+				t.Fatalf("%s does not rest on the trail %s", class.Verdict, red.Trail)
+			}
+		}
+	})
 }
 
 func TestTheDefaultRuleIsRedInEveryRun(t *testing.T) {
@@ -185,7 +239,7 @@ func (w world) defaultVerdict(structuralCases int) cycle.Verdict {
 		noSuspect := !slices.Contains(alwaysRed, true)
 
 		switch {
-		case slices.Contains(run, 'E'):
+		case slices.Contains(run, 'E'), slices.Contains(run, 'M'):
 			return cycle.SystemError
 		case strings.Count(string(run), "R") >= structuralCases:
 			return cycle.Structural

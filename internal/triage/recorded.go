@@ -30,6 +30,9 @@ func Derive(c *cycle.Cycle) cycle.Classification {
 	switch {
 	case c.Stopped != nil:
 		t.Stop(*c.Stopped)
+	case t.missing > 0 && !t.Settled():
+		// Earlier releases made no re-runs beside a missing check, which is cause enough.
+		t.settle(cycle.SystemError, cycle.FloorUnjudged)
 	case c.Budget.StoppedTheLoop || !t.Settled():
 		t.Stop(endedEarly)
 	}

@@ -19,7 +19,11 @@ func (t *Triage) track(r run) {
 
 	for i, red := range t.reds {
 		t.reds[i].Trail += r.letter(red.Check)
+		if !r.skipped(red.Case) {
+			t.lost[red.Key()] = r.notGreen[red.Key()] == cycle.Missing
+		}
 	}
+	t.missing = max(t.missing, r.missing)
 
 	if len(t.runs) == 0 {
 		t.unmeasured = maps.Clone(r.errored)
@@ -67,11 +71,15 @@ func (t *Triage) open(trail cycle.Trail) bool {
 	return trail.Suspect() && !t.drifted(trail) && !cleared
 }
 
-// decisive reports whether the verdict rests on the check with this trail.
-func (t *Triage) decisive(trail cycle.Trail) bool {
+// decisive reports whether the verdict rests on a red check.
+func (t *Triage) decisive(red cycle.Red) bool {
+	trail := red.Trail
+
 	switch t.verdict {
-	case cycle.Drift:
-		return t.drifted(trail)
+	case cycle.Draw, cycle.Drift:
+		neverCleared := t.lost[red.Key()] && t.open(trail)
+
+		return t.drifted(trail) || neverCleared
 	case cycle.Structural:
 		redInLastRun := strings.HasSuffix(string(trail), string(cycle.TrailRed))
 
@@ -81,13 +89,14 @@ func (t *Triage) decisive(trail cycle.Trail) bool {
 	}
 }
 
-// unsettled returns the cases that need another run.
+// unsettled returns the cases that need another run. A suspect that has gone
+// missing is not asked for again: it stays open, and the verdict rests on it.
 func (t *Triage) unsettled() map[string]bool {
 	cases := map[string]bool{}
 	maps.Copy(cases, t.unmeasured)
 
 	for _, red := range t.reds {
-		if t.open(red.Trail) {
+		if t.open(red.Trail) && !t.lost[red.Key()] {
 			cases[red.Case] = true
 		}
 	}

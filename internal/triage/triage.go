@@ -18,7 +18,12 @@ type Triage struct {
 	places map[cycle.CheckKey]int
 	// unmeasured holds the cases that have errored in every run so far.
 	unmeasured map[string]bool
+	// missing is the most checks of the baseline that any run has lacked.
+	missing int
+	// lost holds the red checks that were missing from the last run that asked for them.
+	lost map[cycle.CheckKey]bool
 
+	// These three leave missing checks aside, so that the rest of the suite is still judged.
 	verdict cycle.Verdict
 	floor   cycle.Floor
 	causes  []cycle.Cause
@@ -26,7 +31,7 @@ type Triage struct {
 
 // New returns the triage of a cycle that has not run yet.
 func New(rule cycle.Rule) *Triage {
-	return &Triage{rule: rule, places: map[cycle.CheckKey]int{}}
+	return &Triage{rule: rule, places: map[cycle.CheckKey]int{}, lost: map[cycle.CheckKey]bool{}}
 }
 
 // Settled reports whether the cycle has its verdict.
@@ -84,11 +89,40 @@ func (t *Triage) Stop(why cycle.Cause) { t.settle(cycle.SystemError, cycle.Floor
 func (t *Triage) Classification() cycle.Classification {
 	reds := slices.Clone(t.reds)
 	for i, red := range reds {
-		reds[i].Decisive = t.decisive(red.Trail)
+		reds[i].Decisive = t.decisive(red)
 	}
 	slices.SortFunc(reds, func(a, b cycle.Red) int { return a.Compare(b.Check) })
 
-	return cycle.Classification{Verdict: t.verdict, Floor: t.floor, Causes: t.causes, Reds: reds}
+	class := cycle.Classification{Verdict: t.verdict, Floor: t.floor, Causes: t.causes, Reds: reds}
+	if t.missing > 0 {
+		return lacking(class, t.missing)
+	}
+
+	return class
+}
+
+// lacking returns the classification of a cycle that lacked some of the
+// baseline's checks. It is a system error, and still rests on what the other
+// checks showed. With m missing from every run:
+//
+//	a is red in every run          rests on m and a
+//	a is red, and then green       rests on m alone
+//	a is red, and then missing     rests on m and a, which nothing has cleared
+//	a mass failure                 rests on m and all that fell
+func lacking(class cycle.Classification, missing int) cycle.Classification {
+	cause := []cycle.Cause{missingChecks(missing)}
+
+	// What ended the runs comes first, since it may be why the checks are missing.
+	if class.Verdict == cycle.SystemError {
+		class.Causes = slices.Concat(class.Causes, cause)
+	} else {
+		class.Causes = slices.Concat(cause, class.Causes)
+	}
+
+	class.Verdict = cycle.SystemError
+	class.Floor = cycle.FloorUnjudged
+
+	return class
 }
 
 // settle sets the verdict. A recorded cycle may have runs past its verdict, and they can only make it louder.

@@ -92,6 +92,60 @@ var classifications = []struct {
 		decisive: "a",
 	},
 	{name: "a missing check", rule: usual, runs: "a-", verdict: cycle.SystemError, floor: cycle.FloorUnjudged},
+	{
+		name:     "drift beside a missing check",
+		rule:     usual,
+		runs:     "a m- | a m- | a m-",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{
+		name:    "a wobble beside a missing check",
+		rule:    usual,
+		runs:    "a m- | m-",
+		verdict: cycle.SystemError,
+		floor:   cycle.FloorUnjudged,
+	},
+	{
+		name:     "a drift and a wobble beside a missing check",
+		rule:     wide,
+		runs:     "a b m- | a m- | a m-",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{
+		name:     "a mass failure beside a missing check",
+		rule:     usual,
+		runs:     "a b m-",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a b",
+	},
+	{
+		name:    "a check goes missing in a re-run",
+		rule:    usual,
+		runs:    "a | a m- | ",
+		verdict: cycle.SystemError,
+		floor:   cycle.FloorUnjudged,
+	},
+	{
+		name:     "a lost suspect does not stop another's re-runs",
+		rule:     wide,
+		runs:     "a b | a- b | a-",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
+	{
+		name:     "errors beside a missing check stop the runs",
+		rule:     usual,
+		runs:     "a b? m-",
+		verdict:  cycle.SystemError,
+		floor:    cycle.FloorUnjudged,
+		decisive: "a",
+	},
 	{name: "an errored aggregate", rule: transient, runs: "%?", verdict: cycle.SystemError, floor: cycle.FloorUnjudged},
 	{name: "a canary that rose", rule: usual, runs: "canary", verdict: cycle.Structural, floor: cycle.FloorCanary},
 	{
@@ -204,6 +258,7 @@ func TestTable(t *testing.T) {
 			}
 
 			class := triage.Classification()
+			testbed.Equal(t, "settled", triage.Settled(), true)
 			testbed.Equal(t, "verdict", class.Verdict, tt.verdict)
 			testbed.Equal(t, "floor", class.Floor, tt.floor)
 			testbed.Same(t, "decisive", cycle.DecisiveChecks(class.Reds), checksOf(tt.decisive))
@@ -225,6 +280,28 @@ func TestFortyErrorsAndTwoRedsAreOneSystemError(t *testing.T) {
 	class := triage.Classification()
 	testbed.Equal(t, "verdict", class.Verdict, cycle.SystemError)
 	testbed.Same(t, "decisive", cycle.DecisiveChecks(class.Reds), checksOf("a b"))
+}
+
+func TestACauseCountsWhatItTakesIn(t *testing.T) {
+	t.Parallel()
+
+	for _, tt := range []struct {
+		name, runs string
+		want       cycle.Cause
+	}{
+		{name: "missing checks", runs: "m- n- %-", want: cycle.Cause{Code: cycle.CauseMissing, Count: 3}},
+		{name: "more go missing", runs: "a m- | m- n-", want: cycle.Cause{Code: cycle.CauseMissing, Count: 2}},
+		{name: "recorded with no re-run", runs: "a m-", want: cycle.Cause{Code: cycle.CauseMissing, Count: 1}},
+		{name: "an errored case", runs: "a? %?", want: cycle.Cause{Code: cycle.CauseErrored, Count: 1}},
+		{name: "an outage", runs: "a? b? c?", want: cycle.Cause{Code: cycle.CauseMassErrors, Count: 3}},
+	} {
+		c := &cycle.Cycle{Rule: usual}
+		for words := range strings.SplitSeq(tt.runs, "|") {
+			c.Runs = append(c.Runs, cycle.Run{Reading: new(reading(words))})
+		}
+
+		testbed.Same(t, tt.name, Derive(c).Causes, []cycle.Cause{tt.want}, cmpopts.IgnoreFields(cycle.Cause{}, "Text"))
+	}
 }
 
 func TestNarrowedRunsAskOnlyForTheUnsettled(t *testing.T) {
