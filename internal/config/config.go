@@ -46,6 +46,11 @@ type Escalation struct {
 	ResolveAfter int
 	Webhook      string
 	WebhookOn    []cycle.IncidentKind
+
+	// SwitchUnknown and WebhookUnknown say that a fault may hide dry_run or
+	// webhook, so that the default proves nothing. A valid config has neither.
+	SwitchUnknown  bool
+	WebhookUnknown bool
 }
 
 // Judgment is the [judgment] table. It runs when Variable holds Value.
@@ -88,6 +93,9 @@ func Parse(file string, data []byte) (*Config, error) {
 	c.Probe = readProbe(root.table("probe", probeKeys))
 	c.Instrument = readInstrument(root.table("instrument", instrumentKeys))
 	c.Policy = readPolicy(root.table("policy", policyKeys), c.Cadence)
+
+	// This comes last, since a setting of delivery may have strayed into any table.
+	c.Escalation = doc.withDoubts(c.Escalation)
 
 	return c, doc.err()
 }

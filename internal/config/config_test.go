@@ -104,7 +104,7 @@ func TestFaults(t *testing.T) {
 		{
 			name: "a cron nickname",
 			text: edited("0 6 * * 1", "@daily"),
-			want: `:3: cadence = "@daily": a cron line has five fields`,
+			want: `:3: cadence = …: a cron line has five fields`,
 		},
 		{name: "a zone for a cron line", text: edited("0 6 * * 1", "TZ=UTC"), want: "five fields"},
 		{name: "Sunday as 7", text: edited("0 6 * * 1", "0 6 * * 7"), want: "weekdays run from 0"},
@@ -153,7 +153,7 @@ func TestFaults(t *testing.T) {
 			text: withClause + "during = \"quiet_hours\"\n" + window,
 			want: "would hold for ever",
 		},
-		{name: "two clauses with one name", text: withClause + clause, want: `:14: name = "n": is taken`},
+		{name: "two clauses with one name", text: withClause + clause, want: `:14: name = …: is taken`},
 		{
 			name: "a clause with no selector",
 			text: minimal + "[[policy.hold]]\nname = \"n\"\nbecause = \"b\"",
@@ -167,7 +167,7 @@ func TestFaults(t *testing.T) {
 		{
 			name: "a city for a zone",
 			text: minimal + strings.Replace(window, "Europe/Rome", "Rome", 1),
-			want: `:10: tz = "Rome": must be an IANA time zone`,
+			want: `:10: tz = …: must be an IANA time zone`,
 		},
 		{name: "a huge file", text: minimal + strings.Repeat("#", MaxBytes), want: "over the limit"},
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -17,12 +16,16 @@ const maxSalvageTries = 5
 // document is a parsed file. It is decoded into maps, not a struct, because
 // go-toml matches a struct's keys in any letter case and stops at one fault.
 type document struct {
-	file   string
+	file string
+	// text is empty for a file that is over a limit.
+	text   string
 	values map[string]any
 	lines  keyLines
 	faults Faults
 	// unreadable says that the file did not parse, so that any other fault would be a guess.
 	unreadable bool
+	// deliveryMisread says that some fault is in what may be a setting of delivery.
+	deliveryMisread bool
 }
 
 func load(file string, data []byte) *document {
@@ -34,10 +37,16 @@ func load(file string, data []byte) *document {
 
 	data, err := normalise(data)
 	if err == nil {
-		err = toml.Unmarshal(data, &d.values)
+		d.values, err = decode(data)
 	}
+	if errors.Is(err, errTooManyKeys) {
+		d.giveUp(1, err.Error())
+		return d
+	}
+
+	d.text = string(data)
 	if err != nil {
-		d.values = salvage(data)
+		d.values = d.salvage(data)
 		d.giveUp(lineOfError(err), notTOML(err))
 
 		return d
@@ -70,19 +79,18 @@ func lineOfError(err error) int {
 }
 
 func notTOML(err error) string {
-	why := strings.TrimPrefix(err.Error(), "toml: ")
+	const fix = "put text in straight quotes, use plain spaces, and save it as UTF-8"
 
-	return fmt.Sprintf("not valid TOML (%s); use straight quotes and plain spaces, and save it as UTF-8", why)
+	return fmt.Sprintf("not valid TOML (%s); %s", showSyntaxError(err), fix)
 }
 
 // salvage reads around a few lines that are not TOML, so that the refusal
 // still goes to the journal and the people that the file names.
-func salvage(data []byte) map[string]any {
+func (d *document) salvage(data []byte) map[string]any {
 	lines := bytes.Split(data, []byte("\n"))
 
 	for range maxSalvageTries {
-		var values map[string]any
-		err := toml.Unmarshal(bytes.Join(lines, []byte("\n")), &values)
+		values, err := decode(bytes.Join(lines, []byte("\n")))
 
 		syntax, broken := errors.AsType[*toml.DecodeError](err)
 		if !broken {
@@ -90,7 +98,9 @@ func salvage(data []byte) map[string]any {
 		}
 
 		line, _ := syntax.Position()
-		lines[min(line, len(lines))-1] = nil
+		i := min(line, len(lines)) - 1
+		d.noteMisread(string(lines[i]))
+		lines[i] = nil
 	}
 
 	return nil

@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -33,19 +32,12 @@ func (f Faults) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// address is kept out of faults, which are published: it may be a secret, pasted in the wrong place.
-var address = regexp.MustCompile(`\w+://[^\s"]+`)
-
 func (d *document) fault(line int, message string) {
 	if d.unreadable {
 		return
 	}
 
-	d.faults = append(d.faults, Fault{
-		File:    d.file,
-		Line:    line,
-		Message: address.ReplaceAllString(message, "(an address)"),
-	})
+	d.faults = append(d.faults, Fault{File: d.file, Line: line, Message: message})
 }
 
 // giveUp reports why the file cannot be read, and silences every later fault.

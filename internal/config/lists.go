@@ -1,6 +1,8 @@
 package config
 
 import (
+	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -41,10 +43,27 @@ func (t table) command(key string) []string {
 		return nil
 	}
 
-	return t.list(key)
+	argv := t.list(key)
+	if err := CheckCommand(argv); err != nil {
+		t.fault(key, "%v", err)
+	}
+
+	return argv
 }
 
-// words reads a list of the choices, in any letter case.
+var assignment = regexp.MustCompile(`^\s*(export\s+)?\w+=`)
+
+// CheckCommand refuses a command that starts as API_KEY=secret sh does. Its error quotes nothing.
+func CheckCommand(argv []string) error {
+	if len(argv) > 0 && assignment.MatchString(argv[0]) {
+		return errors.New("must start with a program, not with NAME=value, since no shell reads it; " +
+			"set the variable in the operator's environment, which the command inherits")
+	}
+
+	return nil
+}
+
+// words reads a list of the choices, in any letter case. With a fault it returns none, which is the default.
 func words[Word ~string](t table, key string, choices []Word) []Word {
 	names := make([]string, len(choices))
 	for i, choice := range choices {
@@ -52,10 +71,11 @@ func words[Word ~string](t table, key string, choices []Word) []Word {
 	}
 
 	var chosen []Word
-	for _, text := range t.list(key) {
+	for i, text := range t.list(key) {
 		word := strings.ToLower(text)
 		if !slices.Contains(names, word) {
-			t.fault(key, "%q is not one of %s", word, strings.Join(names, ", "))
+			t.fault(key, "item %d is not one of %s", i+1, strings.Join(names, ", "))
+			return nil
 		}
 		chosen = append(chosen, Word(word))
 	}

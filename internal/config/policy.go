@@ -141,6 +141,7 @@ func checkSelectors(t table, clause cycle.Clause) {
 		if !cycle.Verdict(verdict).Regression() {
 			t.fault("verdict",
 				"only drift and structural can be held: clean and draw wake nobody, and a system error is a floor")
+			break
 		}
 	}
 

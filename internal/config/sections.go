@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -34,13 +35,23 @@ func (c *Config) readOperator(t table) {
 func readCadence(t table) Cadence {
 	zone := t.zone("timezone", "UTC")
 
+	lines := t.list("cadence")
+	if len(lines) > maxCronLines {
+		t.fault("cadence", "is over the limit of %d cron lines", maxCronLines)
+		return nil
+	}
+
 	var cadence Cadence
-	for _, line := range t.list("cadence") {
+	for i, line := range lines {
 		schedule, err := ParseSchedule(line, zone)
+		if err != nil && len(lines) > 1 {
+			err = fmt.Errorf("item %d: %w", i+1, err)
+		}
 		if err != nil {
 			t.fault("cadence", "%v", err)
 			continue
 		}
+
 		cadence = append(cadence, schedule)
 	}
 
@@ -111,7 +122,14 @@ func readJudgment(t table) Judgment {
 }
 
 func readProbe(t table) Probe {
-	return Probe{MCP: t.command("mcp"), Push: t.text("push", "")}
+	probe := Probe{MCP: t.command("mcp"), Push: t.text("push", "")}
+
+	// Alerts name the branch, and a remote's address may hold a token. git allows no colon in a branch's name.
+	if strings.Contains(probe.Push, ":") {
+		t.fault("push", `must be a branch of origin, such as "main", and not an address`)
+	}
+
+	return probe
 }
 
 func readInstrument(t table) *Instrument {

@@ -56,6 +56,7 @@ func (t table) requiredTable(key string, keys []string) table {
 func (t table) allowOnly(keys []string, explain func(key string, valid []string) string) {
 	for _, key := range slices.Sorted(maps.Keys(t.values)) {
 		if !slices.Contains(keys, key) {
+			t.noteUnknown(key)
 			t.faultAtKey(key, explain(key, keys))
 		}
 	}
@@ -70,7 +71,7 @@ func (t table) unknownKey(key string, valid []string) string {
 		return fmt.Sprintf("unknown key %q in %s; write it as %s", key, t.name, respelled)
 	}
 
-	return fmt.Sprintf("unknown key %q in %s; the valid keys are %s", key, t.name, strings.Join(valid, ", "))
+	return fmt.Sprintf("unknown key %s in %s; the valid keys are %s", showKey(key), t.name, strings.Join(valid, ", "))
 }
 
 // require reports a key as missing from a table that is there. what says what to add.
@@ -82,22 +83,11 @@ func (t table) require(key, what string) {
 
 // fault reports the value of key as wrong, as in `max_reruns = 101: must be from 0 to 100`.
 func (t table) fault(key, format string, args ...any) {
-	t.faultAtKey(key, fmt.Sprintf("%s = %.80s: %s", key, t.show(key), fmt.Sprintf(format, args...)))
-}
-
-// show returns a key's value as a fault may quote it.
-func (t table) show(key string) string {
-	if key == "command" || key == "mcp" {
-		return "…" // an argument may be a secret
-	}
-	if text, ok := t.values[key].(string); ok {
-		return fmt.Sprintf("%q", text)
-	}
-
-	return fmt.Sprint(t.values[key])
+	t.faultAtKey(key, fmt.Sprintf("%s = %s: %s", key, showValue(t.values[key]), fmt.Sprintf(format, args...)))
 }
 
 func (t table) faultAtKey(key, message string) {
+	t.doc.noteMisread(key)
 	t.doc.fault(t.doc.lines.of(join(t.at, key)), message)
 }
 

@@ -3,8 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Workflow is the schedule of a GitHub workflow file.
@@ -19,43 +17,21 @@ func ParseWorkflow(file string, data []byte) (*Workflow, error) {
 		return nil, fmt.Errorf("%s is over the limit of %d bytes", file, MaxBytes)
 	}
 
-	on, err := readTriggers(data)
+	entries, err := readCronEntries(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a valid workflow: %w", file, err)
 	}
 
 	w := &Workflow{File: file}
-	for _, entry := range on.Schedule {
-		schedule, err := ParseSchedule(entry.Cron, cmp.Or(entry.Timezone, "UTC"))
+	for _, entry := range entries {
+		schedule, err := ParseSchedule(entry.cron, cmp.Or(entry.timezone, "UTC"))
 		if err != nil {
-			return nil, fmt.Errorf("%s: cron %q: %w", file, entry.Cron, err)
+			return nil, fmt.Errorf("%s: cron %s: %w", file, showValue(entry.cron), err)
 		}
 		w.Schedule = append(w.Schedule, schedule)
 	}
 
 	return w, nil
-}
-
-// triggers is a workflow's "on".
-type triggers struct {
-	Schedule []struct{ Cron, Timezone string }
-}
-
-func readTriggers(data []byte) (triggers, error) {
-	var workflow struct{ On yaml.Node }
-	if err := yaml.Unmarshal(data, &workflow); err != nil {
-		return triggers{}, err
-	}
-
-	// "on: push" and "on: [push]" are valid and schedule nothing.
-	if workflow.On.Kind != yaml.MappingNode && workflow.On.Kind != yaml.AliasNode {
-		return triggers{}, nil
-	}
-
-	var on triggers
-	err := workflow.On.Decode(&on)
-
-	return on, err
 }
 
 // Agrees refuses a declared cadence that the workflow does not schedule, and a
