@@ -18,7 +18,11 @@ func (a *App) measureCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "measure",
 		Short: "Run a command instrument once and print its scores",
-		Example: `  operator measure > baseline.jsonl
+		Long: `Run a command instrument once and print its scores. The command's exit code and the
+count of cases go to stderr. It exits 1 if a result errored or the run seems to have ended early.
+
+Save the scores under a new name: a shell empties the file before the run starts.`,
+		Example: `  operator measure > new.jsonl && mv -i new.jsonl baseline.jsonl
   operator measure | diff baseline.jsonl -`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.measure(cmd.Context(), f) },
@@ -29,17 +33,22 @@ func (a *App) measureCommand() *cobra.Command {
 
 func (a *App) measure(ctx context.Context, f flags) error {
 	return a.withOperator(ctx, f, func(o *loop.Operator) error {
-		results, err := measureOnce(ctx, o)
+		trial, err := measureOnce(ctx, o)
 		if err != nil {
 			return err
 		}
 
-		return a.printScores(results)
+		if err := a.printScores(trial.Results); err != nil {
+			return err
+		}
+		fmt.Fprintln(a.Stderr, display.Log("operator: "+trial.Summary()))
+
+		return unfitForBaseline(trial)
 	})
 }
 
 // measureOnce runs a command instrument with no baseline.
-func measureOnce(ctx context.Context, o *loop.Operator) (*command.Results, error) {
+func measureOnce(ctx context.Context, o *loop.Operator) (*command.Trial, error) {
 	if o.Watch.Fault != nil {
 		return nil, o.Watch.Fault
 	}
@@ -64,12 +73,21 @@ func (a *App) printScores(results *command.Results) error {
 	if err := results.Write(&scores); err != nil {
 		return failed(err)
 	}
-	if _, err := fmt.Fprint(a.Stdout, display.LogJSON(scores.Bytes())); err != nil {
-		return failed(err)
+
+	_, err := fmt.Fprint(a.Stdout, display.LogJSON(scores.Bytes()))
+
+	return failed(err)
+}
+
+// unfitForBaseline returns a finding if the scores should not be approved.
+func unfitForBaseline(trial *command.Trial) error {
+	var errored error
+	if n := trial.Errors(); n > 0 {
+		errored = fmt.Errorf("%s errored, so these scores cannot be a baseline", display.Count(n, "result"))
 	}
 
-	if n := results.Errors(); n > 0 {
-		return finding(fmt.Errorf("%s errored, so these scores cannot be a baseline", display.Count(n, "result")))
+	if err := errors.Join(trial.EndedEarly(), errored); err != nil {
+		return finding(err)
 	}
 
 	return nil

@@ -22,9 +22,9 @@ const Home = ".operator"
 // Write replaces a file in one step, so that no reader meets half of it.
 func Write(path string, data []byte) error { return maybe.WriteFile(path, data, 0o666) }
 
-// Read returns a file of at most limit bytes.
+// Read returns a file of at most limit bytes. Like [OpenPlain] it refuses a FIFO, unless that is a shell's <(...).
 func Read(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := openInput(path)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/operator/operator/internal/config"
@@ -51,12 +52,13 @@ func (c Client) Ask(ctx context.Context, evidence func() string) *cycle.Judgment
 	}
 
 	opinion, err := c.request(ctx, evidence())
+	model := c.withoutKey(c.Model)
 	if why := c.whyUnusable(opinion, err); why != "" {
-		return &cycle.Judgment{Model: c.Model, Absent: why}
+		return &cycle.Judgment{Model: model, Absent: c.withoutKey(why)}
 	}
 
 	return &cycle.Judgment{
-		Model:  c.Model,
+		Model:  model,
 		Text:   c.withoutKey(strings.TrimSpace(opinion.text)),
 		CutOff: opinion.cutOff,
 	}
@@ -67,12 +69,25 @@ func (c Client) Ask(ctx context.Context, evidence func() string) *cycle.Judgment
 func (c Client) whyNotAsked() string {
 	switch {
 	case c.variable(c.Variable) != c.Value:
-		return fmt.Sprintf("It is opt-in: set %s=%s and %s.", c.Variable, c.Value, c.provider().keyVariable)
+		return fmt.Sprintf("It is opt-in: set %s and %s.", c.optIn(), c.provider().keyVariable)
 	case c.key() == "":
 		return c.provider().keyVariable + " is not set."
 	default:
 		return ""
 	}
+}
+
+// switchValue matches the values that people give a switch. Any other may be a key.
+var switchValue = regexp.MustCompile(`(?i)^(\d|true|yes|on|enabled|live)$`)
+
+// optIn says what switches the judgment on, in words that can be published.
+// A pasted key may have "=" in it, so the variable's name is withheld with its value.
+func (c Client) optIn() string {
+	if !switchValue.MatchString(c.Value) {
+		return "the variable that the config's enabled_when gives"
+	}
+
+	return c.Variable + "=" + c.Value
 }
 
 // whyUnusable is empty if the request gave an opinion that can be shown.

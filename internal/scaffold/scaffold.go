@@ -172,7 +172,8 @@ func (s *site) baselineStep() string {
 	}
 
 	baseline := display.Quote(path.Join(path.Dir(s.ConfigPath), s.Config.Instrument.Baseline))
-	text += fmt.Sprintf("      operator measure%s > %s\n", display.ConfigFlag(s.ConfigPath), baseline)
+	text += fmt.Sprintf("      operator measure%s > new.jsonl && mv -i new.jsonl %s\n",
+		display.ConfigFlag(s.ConfigPath), baseline)
 
 	return text + fmt.Sprintf("    The rule and the budget assume %d cases. "+
 		"With a baseline, operator tune --noise 0.01 fits a rule to yours.\n", s.Size.Cases)

@@ -75,6 +75,10 @@ func stem(suite string) string {
 
 // describe returns the part of a config that says what the suite is.
 func (r Request) describe(w *watch.Watch) (*config.Config, error) {
+	if err := config.CheckCommand(r.Command); err != nil {
+		return nil, fmt.Errorf("the command %w", err)
+	}
+
 	format := strings.ToLower(r.Format)
 	if len(r.Command) > 0 && slices.Contains(config.Formats, format) {
 		return commandSuite(cmp.Or(r.Suite, r.Format), format, r.Command), nil

@@ -77,7 +77,7 @@ func readApproved(path string) (approvedFile, error) {
 
 	file := approvedFile{path: path, mode: info.Mode()}
 	if !info.IsDir() {
-		file.data, err = os.ReadFile(path)
+		file.data, err = disk.ReadPlain(path)
 	}
 
 	return file, err
@@ -89,7 +89,7 @@ func (f approvedFile) intact() bool {
 		return true
 	}
 
-	data, err := os.ReadFile(f.path)
+	data, err := disk.ReadPlain(f.path)
 
 	return err == nil && bytes.Equal(data, f.data)
 }

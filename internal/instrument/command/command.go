@@ -9,7 +9,6 @@ import (
 
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/config"
-	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/instrument"
 )
@@ -42,11 +41,7 @@ func (s *Suite) Prepare(context.Context) error {
 	}
 
 	if _, err := exec.LookPath(program); err != nil {
-		return cycle.NewCause(cycle.CauseEnvironment,
-			"The program %s is not installed here, or cannot be run. "+
-				"It is started without a shell, from the config's folder. "+
-				"In the Docker action only git, uv and Python are there; the host action has the job's own tools.",
-			s.Command[0])
+		return notInstalled(s.Command[0])
 	}
 
 	return nil

@@ -2,13 +2,15 @@ package command
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/operator/operator/internal/disk"
 )
 
 const (
@@ -43,18 +45,30 @@ type lineError struct {
 
 // load reads the file at path. Its errors call the file name.
 func load(path, name, format string) (*Results, error) {
-	file, err := os.Open(path)
+	return loadUntil(context.Background(), path, name, format)
+}
+
+// loadUntil is load, but gives up when ctx ends.
+func loadUntil(ctx context.Context, path, name, format string) (*Results, error) {
+	file, err := disk.OpenPlain(path)
+	if errors.Is(err, disk.ErrNotPlain) {
+		return nil, fmt.Errorf("%s is not a plain file, but a folder, a FIFO, a device or a socket", name)
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return nil, fmt.Errorf("%s is not a plain file within the limit of %d MiB", name, maxBytes>>20)
+	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", name, maxBytes>>20)
 	}
 
-	return parse(file, name, format)
+	results, err := parse(until(ctx, file), name, format)
+	if err != nil && ctx.Err() != nil {
+		return nil, fmt.Errorf("the reading of %s was stopped: %w", name, ctx.Err())
+	}
+
+	return results, err
 }
 
 // parse reads results in UTF-8 or, after a byte order mark, in UTF-16.

@@ -22,13 +22,19 @@ type junitReader struct {
 }
 
 func readJUnit(file io.Reader, c *collector) error {
-	decoder := xml.NewDecoder(file)
+	// The decoder's own offset counts bytes of UTF-8, which the file's may not be.
+	var tokenStart int64
+	limited := &valueLimiter{file: file, decoded: func() int64 { return tokenStart }}
+
+	decoder := xml.NewDecoder(limited)
 	decoder.CharsetReader = declaredCharset
 
 	c.parents = goParents
 	reader := junitReader{collector: c}
 
 	for {
+		tokenStart = limited.read
+
 		err := reader.next(decoder)
 		if errors.Is(err, io.EOF) {
 			return nil

@@ -45,13 +45,6 @@ func (s *Suite) Measure(ctx context.Context, seed int, cases []string) cycle.Mea
 	return m
 }
 
-// MeasureOnce runs the whole suite outside any cycle. It needs no baseline.
-func (s *Suite) MeasureOnce(ctx context.Context) (*Results, error) {
-	results, _, err := s.run(ctx, 0, nil)
-
-	return results, err
-}
-
 // run starts the command and reads its results. The exit code is nil if the command had none.
 func (s *Suite) run(ctx context.Context, seed int, cases []string) (*Results, *int, error) {
 	// Each run has a new folder, so that no earlier run's results can be read.
@@ -70,10 +63,10 @@ func (s *Suite) run(ctx context.Context, seed int, cases []string) (*Results, *i
 	started := time.Now()
 	exitCode, err := runner.Run(ctx, s.Dir, runner.Log, s.argv(path)...)
 	if err != nil {
-		return nil, nil, fmt.Errorf("the command did not finish: %w", err)
+		return nil, nil, fmt.Errorf("the command did not finish: %w", withoutProgram(err))
 	}
 
-	results, err := s.collect(path, started, exitCode)
+	results, err := s.collect(ctx, path, started, exitCode)
 
 	return results, &exitCode, err
 }
@@ -113,17 +106,17 @@ func (s *Suite) argv(results string) []string {
 }
 
 // collect reads the results, and makes sure that this run measured them.
-func (s *Suite) collect(path string, started time.Time, exitCode int) (*Results, error) {
+func (s *Suite) collect(ctx context.Context, path string, started time.Time, exitCode int) (*Results, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fmt.Errorf("the command exited %d and wrote no results; "+
 			"it must write them to {results}, which is also in OPERATOR_RESULTS", exitCode)
 	}
-	if info.ModTime().Before(started.Add(-clockGrain)) {
+	if info.Mode().IsRegular() && info.ModTime().Before(started.Add(-clockGrain)) {
 		return nil, errors.New("the results are older than the run, so they are left over from an earlier one")
 	}
 
-	results, err := load(path, filepath.Base(path), s.Format)
+	results, err := loadUntil(ctx, path, filepath.Base(path), s.Format)
 	if err != nil {
 		return nil, err
 	}

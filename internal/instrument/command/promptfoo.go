@@ -52,11 +52,13 @@ func readPromptfoo(file io.Reader, c *collector) error {
 
 		return reader.readRows(decoder)
 	})
-	err := json.UnmarshalRead(file, &doc,
-		json.WithUnmarshalers(rows), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	err := decodeWhole(file, &doc, json.WithUnmarshalers(rows))
 
 	if reader.fault != nil {
 		return fmt.Errorf("result %d: %w", reader.rows, reader.fault)
+	}
+	if errors.Is(err, errHugeValue) {
+		return fmt.Errorf("after %d results: %w", reader.rows, errHugeValue)
 	}
 	if err != nil {
 		// The decoder's own message may quote the file.
@@ -64,6 +66,22 @@ func readPromptfoo(file io.Reader, c *collector) error {
 	}
 
 	return reader.renameFirstRows()
+}
+
+// decodeWhole is [json.UnmarshalRead] with a limit on each value.
+func decodeWhole(file io.Reader, into any, options json.Options) error {
+	limited := &valueLimiter{file: file}
+	decoder := jsontext.NewDecoder(limited, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	limited.decoded = decoder.InputOffset
+
+	if err := json.UnmarshalDecode(decoder, into, options); err != nil {
+		return err
+	}
+	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return errors.New("there is more after the document")
+	}
+
+	return nil
 }
 
 func (r *promptfooReader) readRows(decoder *jsontext.Decoder) error {

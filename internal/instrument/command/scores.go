@@ -33,7 +33,7 @@ type scoreLine struct {
 var scoreOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
 
 func readScores(file io.Reader, c *collector) error {
-	scanner := bufio.NewScanner(file)
+	scanner := bufio.NewScanner(filling{file})
 	scanner.Buffer(nil, maxScoreLine)
 
 	number := 1
