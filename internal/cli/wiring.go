@@ -150,7 +150,8 @@ func (a *App) delivery(w *watch.Watch, around surroundings) deliver.Settings {
 	}
 }
 
-// withOperator runs a command that may start the suite's code. Its config must exist, though it may have faults.
+// withOperator runs a command that may start the suite's code. Its config may have faults.
+// A missing one is taken for a person in the wrong folder, unless there is somebody to tell.
 func (a *App) withOperator(ctx context.Context, f flags, do func(*loop.Operator) error) error {
 	lift := a.fence(a.Stderr)
 	defer lift()
@@ -165,9 +166,15 @@ func (a *App) withOperator(ctx context.Context, f flags, do func(*loop.Operator)
 	if err != nil {
 		return err
 	}
-	if errors.Is(w.Fault, fs.ErrNotExist) {
+	if errors.Is(w.Fault, fs.ErrNotExist) && !reachesSomebody(o) {
 		return w.Fault
 	}
 
 	return do(o)
+}
+
+func reachesSomebody(o *loop.Operator) bool {
+	outlets, _ := deliver.Connect(o.Delivery, o.Watch.Config.Escalation) // the cycle reports any fault
+
+	return len(outlets.Sinks) > 0
 }

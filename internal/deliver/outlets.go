@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/operator/operator/internal/config"
@@ -17,6 +16,9 @@ import (
 var (
 	errHeartbeatURL = errors.New("the heartbeat's address (heartbeat-url, or OPERATOR_HEARTBEAT_URL) " +
 		"is not an http or https URL")
+	// errBadSwitch does not quote the value, which may be a secret that was mapped to the wrong variable.
+	errBadSwitch = errors.New("the switch (the escalate input, or OPERATOR_ESCALATE) has a value that is not " +
+		"understood; make it true or false")
 	errNoGitHub = errors.New("the switch is on and destination is github-issue, " +
 		"but there is no token or no repository; set GITHUB_TOKEN and GITHUB_REPOSITORY")
 	errNoWebhook = errors.New("the switch is on, but the webhook has no http or https address; " +
@@ -50,6 +52,9 @@ type Outlets struct {
 	// Webhook is there whenever it has an address, so that it can be tested with the switch off.
 	Webhook   *webhook.Webhook
 	Heartbeat string
+
+	// closing has the sinks of a config's dry run, which hear only that a refusal is over.
+	closing []Sink
 }
 
 // Connect works out the outlets. With an error it still returns those that
@@ -57,33 +62,67 @@ type Outlets struct {
 func Connect(s Settings, c config.Escalation) (Outlets, error) {
 	outlets := Outlets{Webhook: s.webhook(c)}
 
-	on, err := s.switchedOn(c)
-	if err != nil || s.OffBranch {
-		return outlets, err
+	position, badSwitch := s.position(c)
+	if s.OffBranch {
+		return outlets, badSwitch
 	}
 
-	outlets.Heartbeat, err = s.heartbeat()
-	if !on {
-		return outlets, err
+	var badHeartbeat error
+	outlets.Heartbeat, badHeartbeat = s.heartbeat()
+	err := errors.Join(badSwitch, badHeartbeat)
+
+	switch position {
+	case switchOn:
+		outlets.addSinks(s, c)
+		err = errors.Join(err, outlets.checkSinks(s, c))
+	case switchUnknown:
+		outlets.addSinks(s, c)
+	case switchDryRun:
+		live := Outlets{Webhook: outlets.Webhook}
+		live.addSinks(s, c)
+		outlets.closing = closingOnly(live.Sinks)
+	case switchOff:
 	}
 
-	outlets.addSinks(s, c)
-
-	return outlets, errors.Join(err, outlets.checkSinks(s, c))
+	return outlets, err
 }
 
-// switchedOn reads the switch. Where it is not given, the config decides.
-func (s Settings) switchedOn(c config.Escalation) (bool, error) {
+// position is where the switch stands.
+type position int
+
+const (
+	// switchOff was said by the environment, and switchDryRun by the config.
+	switchOff position = iota
+	switchDryRun
+	// switchUnknown always comes with a refusal, which goes to every sink that the environment names.
+	switchUnknown
+	switchOn
+)
+
+// position reads the switch. Where it is not given, the config decides.
+func (s Settings) position(c config.Escalation) (position, error) {
 	switch strings.ToLower(strings.TrimSpace(s.Switch)) {
 	case "":
-		return !c.DryRun, nil
+		return configPosition(c), nil
 	case "true":
-		return true, nil
+		return switchOn, nil
 	case "false":
-		return false, nil
+		return switchOff, nil
+	case "no", "off", "0":
+		return switchOff, errBadSwitch
 	default:
-		const format = "the switch (the escalate input, or OPERATOR_ESCALATE) is %.40q; make it true or false"
-		return false, fmt.Errorf(format, s.Switch)
+		return switchUnknown, errBadSwitch
+	}
+}
+
+func configPosition(c config.Escalation) position {
+	switch {
+	case !c.DryRun:
+		return switchOn
+	case c.SwitchUnknown:
+		return switchUnknown
+	default:
+		return switchDryRun
 	}
 }
 
@@ -97,6 +136,7 @@ func (s Settings) webhook(c config.Escalation) *webhook.Webhook {
 		URL:    s.WebhookURL,
 		Secret: s.WebhookSecret,
 		Slack:  c.Webhook == "slack",
+		Either: c.WebhookUnknown,
 		Watch:  s.Watch,
 		Kinds:  c.WebhookOn,
 		Retry:  s.Retry,

@@ -44,7 +44,7 @@ func (o *Operator) newNotifier(
 	outlets deliver.Outlets, keeper *records.Keeper, d decided, shown *alert.Alert,
 ) notifier {
 	delivery := deliver.Delivery{
-		Sinks:        outlets.Sinks,
+		Sinks:        outlets.Reached(),
 		Journal:      d.journal,
 		Entry:        d.entry,
 		Message:      alert.Message{Watch: o.Watch.ID, Alert: shown, JobURL: o.Job.URL},

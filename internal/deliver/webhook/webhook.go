@@ -26,6 +26,8 @@ type Webhook struct {
 	// Secret, if there is one, signs each body.
 	Secret string
 	Slack  bool
+	// Either says that the format is not known, so that the body must suit Slack too.
+	Either bool
 	Watch  string
 	// Kinds are the kinds of incident that it takes. Empty means all.
 	Kinds []cycle.IncidentKind
@@ -116,6 +118,8 @@ func (w *Webhook) encode(event Event) ([]byte, error) {
 	var body any = event
 	if w.Slack {
 		body = newSlackMessage(event)
+	} else if w.Either {
+		body = newEventWithBlocks(event)
 	}
 
 	return json.Marshal(body, jsonio.Stable, jsontext.EscapeForHTML(true))
