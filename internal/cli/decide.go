@@ -76,7 +76,7 @@ func (a *App) readCycle(typed string) (*cycle.Cycle, error) {
 		return nil, err
 	}
 
-	c, err := cyclefile.Parse(data)
+	c, err := cyclefile.ParseConsistent(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", typed, err)
 	}

@@ -24,7 +24,7 @@ func Corroborate(c *cycle.Cycle) error {
 // operator adds some of its own.
 func agree(recorded, reread *cycle.Reading) bool {
 	for _, kind := range []cycle.MoveKind{cycle.Regressed, cycle.Errored, cycle.Missing} {
-		if !slices.Equal(recorded.Cases(kind), reread.Cases(kind)) {
+		if !slices.Equal(checksThat(kind, recorded), checksThat(kind, reread)) {
 			return false
 		}
 	}
@@ -32,4 +32,17 @@ func agree(recorded, reread *cycle.Reading) bool {
 	return recorded.CanaryMoved == reread.CanaryMoved &&
 		len(recorded.OtherRed) == len(reread.OtherRed) &&
 		len(recorded.Unjudged) >= len(reread.Unjudged)
+}
+
+// checksThat returns the checks that made one kind of move, sorted.
+func checksThat(kind cycle.MoveKind, reading *cycle.Reading) []cycle.Check {
+	var checks []cycle.Check
+	for _, move := range reading.Moves {
+		if move.Kind == kind {
+			checks = append(checks, move.Check)
+		}
+	}
+	slices.SortFunc(checks, cycle.Check.Compare)
+
+	return checks
 }
