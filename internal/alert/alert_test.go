@@ -49,6 +49,7 @@ func TestWhatTheDossierSays(t *testing.T) {
 	t.Parallel()
 
 	c, d := drift(0.4711, 0.4711, 0.4711)
+	c.Runs[0].Reading.Moves[0].Interval = &cycle.Interval{Min: 0.85, Max: 0.95, Samples: 3}
 	d.Recent = &cycle.Recent{Cycles: 20, Reds: []cycle.RecentRed{{Check: rubric, Cycles: 10}}}
 	d.Missed = 9
 	d.Expires = "2027-06-30"
@@ -69,6 +70,45 @@ func TestScoresThatDifferOrAreRoundDoNotLookCached(t *testing.T) {
 
 	testbed.Lacks(t, newAlert(drift(0.4711, 0.4712, 0.4711)).Evidence(), "cached")
 	testbed.Lacks(t, newAlert(drift(0.4, 0.4, 0.4)).Evidence(), "cached")
+}
+
+func TestASteadyScoreIsNoEvidenceOfACache(t *testing.T) {
+	t.Parallel()
+
+	for _, tt := range []struct {
+		name     string
+		score    float64
+		baseline *cycle.Interval
+	}{
+		{name: "no interval", score: 0.75},
+		{name: "a baseline that was not sampled", score: 0.4711, baseline: &cycle.Interval{}},
+		{name: "a steady baseline", score: 0.75, baseline: &cycle.Interval{Min: 0.9, Max: 0.9, Samples: 3}},
+		{name: "samples that pass or fail", score: 0.5, baseline: &cycle.Interval{Max: 1, Samples: 4}},
+		{name: "the end of the scale", score: 0, baseline: &cycle.Interval{Min: 0.85, Max: 0.95, Samples: 3}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+
+			c, d := drift(tt.score, tt.score, tt.score)
+			c.Runs[0].Reading.Moves[0].Interval = tt.baseline
+
+			testbed.Lacks(t, newAlert(c, d).Evidence(), "cached")
+		})
+	}
+}
+
+func TestAScoreThatAnEarlierReleaseDroppedIsNotInvented(t *testing.T) {
+	t.Parallel()
+
+	c, d := drift(0.1, 0.1, 0.1)
+	late := cycle.Move{Check: cycle.Check{Case: "b"}, Kind: cycle.Regressed, Before: new(0.9), After: new(0.5)}
+	c.Rule.StructuralCases = 3
+	c.Runs[1].Reading.Moves = append(c.Runs[1].Reading.Moves, late)
+	testbed.Contains(t, newAlert(c, d).Evidence(), "| 0.9, 0.5, 0.9 |")
+
+	c.Runs[0].Reading.Steady = 1
+	c.Runs[2].Reading.Steady = 1
+	testbed.Contains(t, newAlert(c, d).Evidence(), "| not recorded, 0.5, 0.9 |")
 }
 
 func TestTheEvidenceLacksTheJudgment(t *testing.T) {

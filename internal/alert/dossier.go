@@ -3,7 +3,6 @@ package alert
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/operator/operator/internal/cycle"
@@ -16,6 +15,7 @@ func (a *Alert) writeDossier(p *markdown.Page) {
 	p.Paragraph("## 2. The dossier")
 	a.writeMoves(p)
 	p.Bullets(append(a.account(), a.remarks()...)...)
+	a.writeJoined(p)
 	a.writeNextSteps(p)
 }
 
@@ -37,7 +37,7 @@ func (a *Alert) account() []string {
 
 // remarks lists what was unusual about this cycle.
 func (a *Alert) remarks() []string {
-	var items []string
+	items := a.unlimitedHold()
 	if gap := a.decision.Gap; gap != "" {
 		const unknown = "**Journal:** it has a gap, and a streak that reaches back to it is unknown: "
 		items = append(items, unknown+markdown.Prose(gap)+".")
@@ -141,23 +141,6 @@ func (a *Alert) writeNextSteps(p *markdown.Page) {
 		p.Paragraph("If the change is wanted, a person approves a new baseline; the operator cannot.")
 	}
 	if a.entry.VerdictEscalates {
-		p.Paragraph("Would you have wanted to be woken? Say yes, no or unsure: "+
-			"comment %s on an issue of this watch, or run %s.",
-			markdown.Code("/wanted yes "+a.cycle.Key), answerCommand(a.cycle))
+		a.writeQuestion(p)
 	}
-}
-
-// answerCommand shows the command that answers for a cycle, and the folder to run it in.
-func answerCommand(c *cycle.Cycle) string {
-	config := path.Base(cmp.Or(c.Config, cycle.DefaultConfig))
-	command := "operator answer " + c.Key + " yes" + display.ConfigFlag(config)
-	if c.Watch != "" {
-		command += " --name " + display.Quote(c.Watch)
-	}
-
-	if folder := path.Dir(c.Config); folder != "." {
-		return markdown.Code(command) + " in " + markdown.Code(folder)
-	}
-
-	return markdown.Code(command)
 }

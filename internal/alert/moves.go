@@ -23,6 +23,32 @@ func (a *Alert) writeMoves(p *markdown.Page) {
 	if steady := countSteady(runs, reds); steady > 0 {
 		p.Paragraph("In the first run, %s moved within tolerance.", display.Count(steady, "check"))
 	}
+
+	writeUnwatchedScores(p, runs)
+}
+
+// writeUnwatchedScores names the checks whose score has nothing in the baseline to fall from.
+func writeUnwatchedScores(p *markdown.Page, runs []cycle.Run) {
+	if len(runs) == 0 {
+		return
+	}
+
+	var unwatched []cycle.Move
+	for _, move := range runs[0].Reading.Moves {
+		if move.Kind == cycle.ScoreUnwatched {
+			unwatched = append(unwatched, move)
+		}
+	}
+	if len(unwatched) == 0 {
+		return
+	}
+
+	p.Paragraph("**The score of %s is unwatched.** The baseline has none to compare with, so a fall goes unseen "+
+		"until the check fails. To watch it, a person approves a new baseline that has the score.",
+		display.Count(len(unwatched), "check"))
+	markdown.Table(p, []string{"Score unwatched", "Now"}, unwatched, func(move cycle.Move) []string {
+		return []string{InMarkdown.Check(move.Check), Score(move.After)}
+	})
 }
 
 // redMoves returns each red check's move in each run. Where a run has several for one check, a regression wins.
@@ -52,7 +78,8 @@ func otherMoves(runs []cycle.Run, reds map[cycle.CheckKey]runMoves) []*cycle.Mov
 	for _, run := range runs {
 		for k, move := range run.Reading.Moves {
 			key := move.Key()
-			if move.Kind == cycle.Unchanged || reds[key] != nil || listed[key] {
+			moved := move.Kind != cycle.Unchanged && move.Kind != cycle.ScoreUnwatched
+			if !moved || reds[key] != nil || listed[key] {
 				continue
 			}
 

@@ -32,24 +32,24 @@ func (a *Alert) writeReds(p *markdown.Page, moves map[cycle.CheckKey]runMoves) {
 
 	recently := recentReds(a.decision.Recent)
 	markdown.Table(p, redHeader, reds, func(red cycle.Red) []string {
-		return append(redRow(red, moves[red.Key()]), recently(red.Check))
+		return append(redRow(red, moves[red.Key()], a.cycle.Runs), recently(red.Check))
 	})
 
 	cached := slices.DeleteFunc(reds, func(red cycle.Red) bool { return !moves[red.Key()].looksCached() })
 	if len(cached) > 0 {
 		p.Paragraph("**The re-runs look cached.** The score of %s is the same to the last digit in every run, "+
-			"so repeating it may prove nothing.", InMarkdown.checks(cached))
+			"though the baseline's own samples varied. Repeating it may prove nothing.", InMarkdown.checks(cached))
 	}
 }
 
-func redRow(red cycle.Red, moves runMoves) []string {
+func redRow(red cycle.Red, moves runMoves, runs []cycle.Run) []string {
 	regression := moves.firstRegression()
 
 	return []string{
 		InMarkdown.Check(red.Check),
 		trailMarks.Replace(string(red.Trail)) + " " + Tally(red.Trail),
 		Score(regression.Before),
-		moves.scores(red),
+		moves.scores(red, runs),
 		Score(regression.Threshold),
 		interval(regression.Interval),
 	}
@@ -67,19 +67,27 @@ func (moves runMoves) firstRegression() cycle.Move {
 }
 
 // scores lists the check's score in each run that judged it.
-func (moves runMoves) scores(red cycle.Red) string {
+func (moves runMoves) scores(red cycle.Red, runs []cycle.Run) string {
+	firstRed := strings.IndexRune(string(red.Trail), cycle.TrailRed)
+
 	var shown []string
 	for run, letter := range red.Trail {
 		if letter != cycle.TrailRed && letter != cycle.TrailGreen {
 			continue
 		}
 
-		// A check that did not move scored as the baseline did.
-		score := red.Before
-		if moves[run] != nil {
-			score = moves[run].After
+		// Earlier releases dropped a move within tolerance unless its check had been red by then.
+		mayBeDropped := runs[run].Reading.Steady > 0 && run < firstRed
+
+		switch {
+		case moves[run] != nil:
+			shown = append(shown, Score(moves[run].After))
+		case mayBeDropped:
+			shown = append(shown, "not recorded")
+		default:
+			// A check that did not move scored as the baseline did.
+			shown = append(shown, Score(red.Before))
 		}
-		shown = append(shown, Score(score))
 	}
 
 	return strings.Join(shown, ", ")
@@ -97,23 +105,22 @@ func (moves runMoves) looksCached() bool {
 	return shouldVary(moves[0]) && !slices.ContainsFunc(moves, differs)
 }
 
-// shouldVary reports whether another run is unlikely to give the very same score.
+// shouldVary reports whether there is evidence that another run would not give
+// the very same score: the baseline's own samples were graded, and differed.
+// Samples that only pass or fail have few means, and a score of 0 or 1 is the
+// end of the scale, so those repeat by themselves.
 func shouldVary(move *cycle.Move) bool {
-	if move.Aggregate() {
+	spread := move.Interval
+	if move.Aggregate() || spread == nil || spread.Min == spread.Max {
 		return false
 	}
 
-	score := *move.After
-	spread := move.Interval
-	if spread == nil {
-		// A grader that scores in tenths often gives the same one.
-		return score != math.Round(10*score)/10
-	}
+	graded := fractional(spread.Min) || fractional(spread.Max)
 
-	passOrFail := score == math.Trunc(score) && spread.Min == spread.Max
-
-	return spread.Samples > 1 && !passOrFail
+	return graded && fractional(*move.After)
 }
+
+func fractional(score float64) bool { return score != math.Trunc(score) }
 
 // recentReds returns a function that says in how many earlier cycles a check was red.
 func recentReds(recent *cycle.Recent) func(cycle.Check) string {

@@ -43,6 +43,10 @@ type Cycle struct {
 	RepeatsOldJob bool `json:"stale,omitzero"`
 	// Notes are remarks of the operator's on the circumstances.
 	Notes []string `json:"notes,omitempty"`
+	// Answering is how a person can answer for this cycle.
+	Answering Answering `json:"answering,omitzero"`
+	// Unlimited has the coverage of each clause that holds for ever.
+	Unlimited []Coverage `json:"unlimited_clauses,omitempty"`
 
 	Policy     Policy     `json:"policy"`
 	Rule       Rule       `json:"stopping_rule"`

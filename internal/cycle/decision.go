@@ -35,6 +35,8 @@ type Decision struct {
 	// Missed counts the scheduled cycles since the last one that left no record.
 	Missed int     `json:"missed_cycles,omitzero"`
 	Recent *Recent `json:"recent,omitempty"`
+	// Joined is set when several clauses cover the verdict between them, and none does alone.
+	Joined *JoinedClause `json:"joined,omitempty"`
 }
 
 // Recent is how this cycle's red checks fared in the judged cycles before it.

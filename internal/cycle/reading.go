@@ -32,7 +32,7 @@ type Census struct {
 	Passing int `json:"passing"`
 	// Unwatched counts the checks that fail and are not red, because they are new or failed in the baseline too.
 	Unwatched int `json:"failing_unwatched"`
-	// UnwatchedScores counts the checks that have a score, and none in the baseline for it to fall from.
+	// UnwatchedScores counts the checks that have a score, and are in the baseline without one to fall from.
 	UnwatchedScores int `json:"unwatched_scores,omitzero"`
 }
 
@@ -83,6 +83,8 @@ const (
 	Missing   MoveKind = "missing"
 	// Incomparable is an aggregate taken over other cases than the baseline's.
 	Incomparable MoveKind = "incomparable"
+	// ScoreUnwatched is a check that has a score, and is in the baseline without one.
+	ScoreUnwatched MoveKind = "score-unwatched"
 )
 
 // Move is a check that differs from the baseline.

@@ -30,6 +30,7 @@ func (o *Operator) Check(ctx context.Context) (report.Checkup, error) {
 		Tenant:        plan.suite.Tenant,
 		Instrument:    plan.suite.Instrument,
 		BaselineKey:   plan.suite.Baseline.Key,
+		Baseline:      triage.CountBaseline(plan.suite.Baseline),
 		Size:          plan.suite.Size,
 		Canaries:      plan.suite.Canaries,
 		Rule:          settings.Rule,

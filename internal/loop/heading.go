@@ -10,6 +10,7 @@ import (
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/policy"
 )
 
 // heading returns the part of a cycle's record that is known before anything
@@ -31,6 +32,7 @@ func (o *Operator) heading(plan plan, started time.Time) cycle.Cycle {
 			DryRun: len(plan.outlets.Sinks) == 0,
 			Labels: append([]string{}, settings.Escalation.Labels...),
 		},
+		Answering:  o.answering(plan),
 		Reproduced: []cycle.Pair{},
 		Runs:       []cycle.Run{},
 	}
@@ -47,6 +49,7 @@ func (o *Operator) heading(plan plan, started time.Time) cycle.Cycle {
 	}
 	if plan.suite.Checks != nil {
 		c.Canaries = &plan.suite.Canaries
+		c.Unlimited = policy.UnlimitedCoverage(c.Policy, plan.suite.Checks)
 	}
 	if plan.refusal == nil {
 		c.Reproduce = o.reproduce(plan.suite)

@@ -59,11 +59,12 @@ func (o *Operator) measure(ctx context.Context, plan plan, probes *probes) measu
 			m.first = observed
 		}
 
+		run.Reading.Census = suite.comparer.Census(observed, run.Reading)
 		rule.Observe(*run.Reading)
-		run.Reading.Condense(rule.Classification().Reds)
 		m.runs = append(m.runs, run)
 		m.calls += run.Reading.Cost.Calls
 	}
+	triage.Condense(m.runs, rule.Classification().Reds)
 
 	return m
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/tuning"
@@ -53,9 +54,13 @@ func droppedWarning(suite cycle.Plan) string {
 }
 
 func (o *Operator) clauseWarning(clause cycle.Clause, checks iter.Seq[cycle.Check]) string {
+	coverage := policy.CoverageOf(clause, checks)
+
 	switch {
-	case !coversAny(clause, checks):
+	case coverage.Checks == 0:
 		return fmt.Sprintf("Clause %q matches nothing in the suite, so it can never hold.", clause.Name)
+	case policy.Unlimited(clause):
+		return fmt.Sprintf("Clause %q %s", clause.Name, alert.HoldsForEver(&coverage))
 	case policy.Expired(clause, o.Now()):
 		return fmt.Sprintf("Clause %q expired on %s.", clause.Name, clause.Expires)
 	case policy.Expiring(clause, o.Now()):
@@ -63,16 +68,6 @@ func (o *Operator) clauseWarning(clause cycle.Clause, checks iter.Seq[cycle.Chec
 	default:
 		return ""
 	}
-}
-
-func coversAny(clause cycle.Clause, checks iter.Seq[cycle.Check]) bool {
-	for check := range checks {
-		if policy.Covers(clause, check) {
-			return true
-		}
-	}
-
-	return false
 }
 
 func (o *Operator) noiseWarning(suite cycle.Plan) string {

@@ -31,6 +31,7 @@ func Decide(c *cycle.Cycle, class cycle.Classification, p cycle.Policy, j *cycle
 		Policy:  cycle.Policy{Name: p.Name, Digest: p.Digest, QuietHours: p.QuietHours},
 		Expires: nearExpiry(p, ruling.Clause, at),
 		Gap:     evaluator.relevantGap(),
+		Joined:  evaluator.joined(class, at),
 		Recent:  recent(class.Reds, j.Entries[:before]),
 	}
 }

@@ -4,6 +4,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,9 +52,6 @@ func (ev *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ru
 		InQuietHours:     ev.quiet(at),
 	}
 
-	checks := cycle.DecisiveChecks(class.Reds)
-	restsOnChecksAlone := class.Verdict.Regression() && len(class.Causes) == 0 && len(checks) > 0
-
 	switch {
 	case class.Verdict == cycle.Clean:
 		ruling.Reason = "No check regressed."
@@ -65,14 +63,20 @@ func (ev *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ru
 	case class.Floor != "":
 		ruling.Floor = class.Floor
 		ruling.Reason = floorReason(class.Floor)
-	case !restsOnChecksAlone:
+	case !restsOnChecksAlone(class):
 		ruling.Reason = "The verdict rests on something other than a regressed check, which no clause covers."
 	default:
-		ruling.Clause, ruling.Reason = ev.consult(class.Verdict, checks, at)
+		ruling.Clause, ruling.Reason = ev.consult(class.Verdict, cycle.DecisiveChecks(class.Reds), at)
 		ruling.Escalate = ruling.Clause == ""
 	}
 
 	return ruling
+}
+
+func restsOnChecksAlone(class cycle.Classification) bool {
+	decisive := func(red cycle.Red) bool { return red.Decisive }
+
+	return class.Verdict.Regression() && len(class.Causes) == 0 && slices.ContainsFunc(class.Reds, decisive)
 }
 
 func floorReason(floor cycle.Floor) string {
@@ -109,7 +113,7 @@ func (ev *Evaluator) consult(verdict cycle.Verdict, checks []cycle.Check, at tim
 	}
 
 	if len(objections) == 0 {
-		return "", "No clause covers every check behind the verdict."
+		return "", uncoveredReason(ev.parts(verdict, checks, at))
 	}
 
 	return "", strings.Join(objections, " ")
@@ -135,8 +139,11 @@ func (ev *Evaluator) objection(s *streak, at time.Time) string {
 
 func holdReason(s *streak) string {
 	progress := ""
-	if s.clause.MaxCycles > 0 {
+	switch {
+	case s.clause.MaxCycles > 0:
 		progress = fmt.Sprintf(" (cycle %d of at most %d)", s.cycles+1, s.clause.MaxCycles)
+	case Unlimited(s.clause):
+		progress = " (for ever, since it has no limit)"
 	}
 
 	because := strings.TrimRight(s.clause.Because, ". \n")

@@ -14,23 +14,24 @@ import (
 
 // Checkup is the report of `operator check` on a watch that is ready to run.
 type Checkup struct {
-	Config        string       `json:"config"`
-	Suite         string       `json:"suite"`
-	Tenant        string       `json:"tenant"`
-	Instrument    string       `json:"instrument"`
-	BaselineKey   string       `json:"baseline_key"`
-	Size          cycle.Size   `json:"size"`
-	Canaries      int          `json:"canaries_declared"`
-	Rule          cycle.Rule   `json:"stopping_rule"`
-	PlannedPerRun int          `json:"planned_per_run"`
-	WorstCase     int          `json:"worst_case_calls"`
-	MaxCalls      int          `json:"max_target_calls"`
-	Cadence       []string     `json:"cadence"`
-	Workflow      string       `json:"workflow"`
-	Next          []time.Time  `json:"next_cycles"`
-	Policy        cycle.Policy `json:"policy"`
-	Sinks         []string     `json:"sinks"`
-	Warnings      []string     `json:"warnings"`
+	Config        string                `json:"config"`
+	Suite         string                `json:"suite"`
+	Tenant        string                `json:"tenant"`
+	Instrument    string                `json:"instrument"`
+	BaselineKey   string                `json:"baseline_key"`
+	Baseline      triage.BaselineCensus `json:"baseline_census"`
+	Size          cycle.Size            `json:"size"`
+	Canaries      int                   `json:"canaries_declared"`
+	Rule          cycle.Rule            `json:"stopping_rule"`
+	PlannedPerRun int                   `json:"planned_per_run"`
+	WorstCase     int                   `json:"worst_case_calls"`
+	MaxCalls      int                   `json:"max_target_calls"`
+	Cadence       []string              `json:"cadence"`
+	Workflow      string                `json:"workflow"`
+	Next          []time.Time           `json:"next_cycles"`
+	Policy        cycle.Policy          `json:"policy"`
+	Sinks         []string              `json:"sinks"`
+	Warnings      []string              `json:"warnings"`
 }
 
 // String renders the checkup for a terminal.
@@ -48,6 +49,7 @@ func (c Checkup) rows() [][]string {
 		{"Suite", c.suite()},
 		{"Instrument", display.Name(c.Instrument)},
 		{"Baseline", display.Name(c.BaselineKey)},
+		{"Its checks", c.checks()},
 		{"Rule", alert.Rule(c.Rule)},
 		{"Worst case", fmt.Sprintf("%s, within max_target_calls = %d", triage.Arithmetic(c.Rule, c.Size), c.MaxCalls)},
 		{"Cadence", c.cadence()},
@@ -65,6 +67,11 @@ func (c Checkup) suite() string {
 	}
 
 	return text
+}
+
+func (c Checkup) checks() string {
+	return fmt.Sprintf("%d of %d passing, %d failing and unwatched, %d with no score",
+		c.Baseline.Passing, c.Baseline.Checks, c.Baseline.Unwatched, c.Baseline.Unscored)
 }
 
 func (c Checkup) cadence() string {

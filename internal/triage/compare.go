@@ -125,7 +125,11 @@ func (c *Comparer) approvedMoves(paired pairing, asked map[string]bool) []cycle.
 			continue
 		}
 
-		moves = append(moves, cycle.Move{Check: before.Check, Kind: kind, Before: value(&before), After: value(now)})
+		move := cycle.Move{Check: before.Check, Kind: kind, After: value(now)}
+		if !gainedScore(before, now) {
+			move.Before = value(&before)
+		}
+		moves = append(moves, move)
 	}
 
 	return moves
@@ -158,9 +162,16 @@ func (c *Comparer) kindOfMove(before cycle.Observation, now *cycle.Observation) 
 		return cycle.Improved
 	case change != 0:
 		return cycle.Unchanged
+	case gainedScore(before, now):
+		return cycle.ScoreUnwatched
 	default:
 		return ""
 	}
+}
+
+// gainedScore reports whether a check has a score that the baseline lacks, so that a fall would go unseen.
+func gainedScore(before cycle.Observation, now *cycle.Observation) bool {
+	return now != nil && now.Score() != nil && before.Score() == nil
 }
 
 // newMoves returns the moves of the checks that the baseline lacks.

@@ -94,6 +94,6 @@ func TestTwoWatchesOfOneSuiteInOneJob(t *testing.T) {
 	}
 
 	prod.gives("escalate=true")
-	Contains(t, prod.summary, " yes --name prod`")
+	Contains(t, prod.summary, prod.key()+" yes` as the action's `answer` input")
 	Equal(t, "prod's cycles", len(r.journal().Entries), 3)
 }

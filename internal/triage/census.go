@@ -1,0 +1,98 @@
+package triage
+
+import "github.com/operator/operator/internal/cycle"
+
+// Census counts the checks of a run that has been compared, here or by its
+// instrument. It returns nil for a narrowed run, and for one with no results.
+func (c *Comparer) Census(observations []cycle.Observation, reading *cycle.Reading) *cycle.Census {
+	if len(reading.Asked) > 0 || len(observations) == 0 {
+		return nil
+	}
+
+	paired := c.pair(observations)
+	census := c.countApproved(paired, regressed(reading))
+	approvedCases := c.approvedAmong(paired.erroredCases)
+
+	for _, now := range paired.others {
+		// Such an error has been counted once for each approved check of its case.
+		if standsForCase(now) && approvedCases[now.Case] {
+			continue
+		}
+
+		tally(&census, now, true)
+	}
+
+	return &census
+}
+
+// countApproved counts what a run found of the baseline's checks.
+func (c *Comparer) countApproved(paired pairing, red map[cycle.CheckKey]bool) cycle.Census {
+	var census cycle.Census
+	for i, before := range c.baseline.Observations {
+		now := paired.approved[i]
+		if paired.erroredCases[before.Case] {
+			now = &cycle.Observation{Check: before.Check}
+		}
+		if now == nil {
+			continue
+		}
+
+		tally(&census, now, !before.Passed() && !red[before.Key()])
+		if gainedScore(before, now) {
+			census.UnwatchedScores++
+		}
+	}
+
+	return census
+}
+
+// tally counts one check. mayFailUnseen says that its failing makes nothing red.
+func tally(census *cycle.Census, now *cycle.Observation, mayFailUnseen bool) {
+	census.Checks++
+
+	switch {
+	case now.Passed():
+		census.Passing++
+	case mayFailUnseen && !now.Errored():
+		census.Unwatched++
+	}
+}
+
+func regressed(reading *cycle.Reading) map[cycle.CheckKey]bool {
+	red := map[cycle.CheckKey]bool{}
+	for _, move := range reading.Moves {
+		if move.Kind == cycle.Regressed {
+			red[move.Key()] = true
+		}
+	}
+
+	return red
+}
+
+// BaselineCensus says how much of a baseline can go red.
+type BaselineCensus struct {
+	Checks  int `json:"checks"`
+	Passing int `json:"passing"`
+	// Unwatched counts the checks that do not pass, and so cannot begin to fail.
+	Unwatched int `json:"failing_unwatched"`
+	// Unscored counts the checks that have no score, and so cannot fall.
+	Unscored int `json:"unscored"`
+}
+
+// CountBaseline counts a baseline's checks.
+func CountBaseline(b cycle.Baseline) BaselineCensus {
+	census := BaselineCensus{Checks: len(b.Observations)}
+	for _, approved := range b.Observations {
+		if approved.Passed() {
+			census.Passing++
+		} else {
+			census.Unwatched++
+		}
+
+		if approved.Score() == nil {
+			census.Unscored++
+		}
+	}
+
+	return census
+}

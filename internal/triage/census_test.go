@@ -1,0 +1,46 @@
+package triage
+
+import (
+	"testing"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/test/testbed"
+)
+
+func TestACensusCountsWhatCannotGoRed(t *testing.T) {
+	t.Parallel()
+
+	comparer := comparerOf(
+		observed("passes", pass(0.9)),
+		observed("regresses", passed),
+		observed("still-fails", failed),
+		observed("fails-worse", fail(0.5)),
+		observed("gains-a-score", passed),
+		observed("errors", passed),
+		observed("removed", passed),
+	)
+	m := measured(
+		observed("passes", pass(0.9)),
+		observed("regresses", failed),
+		observed("still-fails", failed),
+		observed("fails-worse", fail(0.1)),
+		observed("gains-a-score", pass(0.5)),
+		cycle.Observation{Check: cycle.Check{Case: "errors"}},
+		observed("new-and-passes", pass(0.9)),
+		observed("new-and-fails", failed),
+	)
+
+	census := comparer.Census(m.Observations, comparer.Compare(m).Reading)
+
+	testbed.Same(t, "census", census, &cycle.Census{Checks: 8, Passing: 3, Unwatched: 2, UnwatchedScores: 1})
+}
+
+func TestOnlyAWholeRunWithResultsHasACensus(t *testing.T) {
+	t.Parallel()
+
+	results := []cycle.Observation{observed("a", passed)}
+	comparer := comparerOf(results...)
+
+	testbed.Equal(t, "narrowed", comparer.Census(results, &cycle.Reading{Asked: []string{"a"}}), nil)
+	testbed.Equal(t, "no results", comparer.Census(nil, &cycle.Reading{}), nil)
+}
