@@ -2,7 +2,8 @@
 # Makes the documents under alerts/ from four real cycles of examples/northwind.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-out=$(mktemp -d)
+out=.operator/alerts
+rm -rf "$out"
 trap 'rm -rf "$out"' EXIT
 
 cycle() {

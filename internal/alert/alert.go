@@ -63,6 +63,9 @@ func (a *Alert) writeEvidence(p *markdown.Page) {
 	p.Paragraph("# %s", opening.What)
 	p.Paragraph("**%s**", opening.Woken)
 	p.Paragraph("Why: %s", opening.Why)
+	for _, sentence := range a.Incidents(InMarkdown) {
+		p.Paragraph("%s", sentence)
+	}
 
 	a.writeFact(p)
 	a.writeDossier(p)

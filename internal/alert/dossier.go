@@ -68,9 +68,6 @@ func (a *Alert) decided() string {
 	if d.Expires != "" {
 		text += " The clause is about to expire: its last day is " + markdown.Prose(d.Expires) + "."
 	}
-	if a.entry.Wakes() && a.cycle.Escalation.DryRun {
-		text += " Delivery is switched off (a dry run), so no issue or message goes out."
-	}
 
 	return text
 }

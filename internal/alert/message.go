@@ -1,6 +1,8 @@
 package alert
 
 import (
+	"fmt"
+
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/incident"
 )
@@ -44,15 +46,22 @@ func (m Message) closing(s Style) Opening {
 		Woken: nobodyWoken,
 		Why:   "The latest cycles tested the cause of this " + string(m.Kind) + " incident and found it absent.",
 	}
-	if m.Accepted {
-		opening.What = "Closed by a new baseline"
-		opening.Why = "The baseline " + s.Name(m.Entry.BaselineKey) + " has accepted or removed what was reported. " +
-			"That is an approval, and no evidence that the scores came back."
+
+	switch {
+	case m.Unconfirmed:
+		opening.Why = "The record of an earlier cycle was lost, with what it had sent. " +
+			"The latest cycles found nothing for a " + string(m.Kind) + " incident, so any that it opened is over."
+	case m.Accepted():
+		opening.What, opening.Why = s.acceptance(m.Reassessed, m.Entry.BaselineKey)
+	case len(m.Reassessed) > 0:
+		opening.Why += fmt.Sprintf(" The %s of %s was changed too, but it is green by the old one as well.",
+			changedParts(m.Reassessed), s.reassessed(m.Reassessed))
 	}
 
 	if m.Told != nil && m.Kind != cycle.IncidentNotRecorded {
 		opening.Why += " It was last reported as: " + s.Opening(m.Told).What + "."
 	}
+	opening.Why += census(m.Entry)
 
 	return opening
 }

@@ -19,6 +19,8 @@ func TestWhatAMessageLeadsWith(t *testing.T) {
 		Breaches: []cycle.Wall{{Name: cycle.WallPush, State: cycle.Collapsed}},
 	}
 
+	approved := []cycle.Reassessment{{Changes: []cycle.YardstickChange{cycle.BaselineChanged}}}
+
 	tests := []struct {
 		name      string
 		notice    incident.Notice
@@ -51,7 +53,7 @@ func TestWhatAMessageLeadsWith(t *testing.T) {
 		},
 		{
 			name:      "an approval",
-			notice:    incident.Notice{Kind: cycle.IncidentRegression, Step: cycle.StepClose, Accepted: true},
+			notice:    incident.Notice{Kind: cycle.IncidentRegression, Step: cycle.StepClose, Reassessed: approved},
 			wantWhat:  "Closed by a new baseline",
 			wantWoken: "Nobody is woken.",
 		},

@@ -9,7 +9,7 @@ import (
 	"github.com/operator/operator/internal/display"
 )
 
-// The second line of an opening is one of these.
+// The second line of an opening is one of these, unless a wake reaches nobody.
 const (
 	nobodyWoken   = "Nobody is woken."
 	somebodyWoken = "This wakes somebody."
@@ -27,10 +27,7 @@ func Summary(e *cycle.Entry) Opening { return InPlainText.Opening(e) }
 
 // Opening returns a cycle's opening. A breached wall comes first in it, unless the verdict escalates too.
 func (s Style) Opening(e *cycle.Entry) Opening {
-	opening := Opening{What: s.Verdict(e), Woken: nobodyWoken, Why: s.Prose(e.Reason)}
-	if e.Wakes() {
-		opening.Woken = somebodyWoken
-	}
+	opening := Opening{What: s.Verdict(e), Woken: s.woken(e), Why: s.Prose(e.Reason) + s.unapproved(e) + census(e)}
 	if len(e.Breaches) == 0 {
 		return opening
 	}
@@ -44,6 +41,54 @@ func (s Style) Opening(e *cycle.Entry) Opening {
 	opening.Why = "No clause can hold a wall that is not intact. " + opening.Why
 
 	return opening
+}
+
+func (s Style) woken(e *cycle.Entry) string {
+	switch {
+	case !e.Wakes():
+		return nobodyWoken
+	case e.Unheard != "":
+		return "This would wake somebody, but " + s.Prose(e.Unheard) + "."
+	default:
+		return somebodyWoken
+	}
+}
+
+// unapproved returns a sentence, after a space, on the checks that are green only because less is asked of them.
+func (s Style) unapproved(e *cycle.Entry) string {
+	loosened := slices.DeleteFunc(slices.Clone(e.Reassessed), func(r cycle.Reassessment) bool { return !r.Unapproved })
+	if len(loosened) == 0 {
+		return ""
+	}
+
+	return fmt.Sprintf(" The %s of %s was loosened with no new baseline, which mends nothing and ends no incident.",
+		changedParts(loosened), s.reassessed(loosened))
+}
+
+// census returns a sentence, after a space, on how much of the suite passes and how much is not watched.
+func census(e *cycle.Entry) string {
+	c := e.Census
+	if c == nil {
+		return ""
+	}
+
+	text := fmt.Sprintf(" %d of %s %s, and %d %s unwatched.",
+		c.Passing, display.Count(c.Checks, "check"), agreeing(c.Checks, "passes", "pass"),
+		c.Unwatched, agreeing(c.Unwatched, "fails", "fail"))
+	if n := c.UnwatchedScores; n > 0 {
+		text += fmt.Sprintf(" %s %s unwatched, with none in the baseline to compare.",
+			display.Count(n, "score"), agreeing(n, "is", "are"))
+	}
+
+	return text
+}
+
+func agreeing(n int, singular, plural string) string {
+	if n == 1 {
+		return singular
+	}
+
+	return plural
 }
 
 func (s Style) breach(wall cycle.Wall) string {

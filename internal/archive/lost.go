@@ -11,12 +11,14 @@ import (
 
 // whyLost says why records may be missing even with the predecessor's journal,
 // or returns "". An old journal that passed for the newest would let a clause hold for ever.
-func (s *Store) whyLost(found predecessor, job cycle.Job) string {
+//
+// cycleLost says that some cycle is known to have run, where otherwise the watch may just be new.
+func (s *Store) whyLost(found predecessor, job cycle.Job) (why string, cycleLost bool) {
 	switch {
 	case found.skippedUnreadable:
-		return whyUnreadable
+		return whyUnreadable, true
 	case found.artifact == nil:
-		return whyNoArtifact
+		return whyNoArtifact, job.Attempt > 1 || s.failedJustBefore(job)
 	}
 
 	between := interval{
@@ -27,7 +29,20 @@ func (s *Store) whyLost(found predecessor, job cycle.Job) string {
 		until:     found.until,
 	}
 
-	return cmp.Or(s.lostAttempt(between), s.lostRun(between))
+	why = cmp.Or(s.lostAttempt(between), s.lostRun(between))
+
+	return why, why != ""
+}
+
+// failedJustBefore reports whether the run before a job's failed, as one does that cannot store its cycle.
+func (s *Store) failedJustBefore(job cycle.Job) bool {
+	for _, run := range s.runs {
+		if run.Number == job.Number-1 && s.Archive.sameSide(run) {
+			return run.Conclusion == "failure"
+		}
+	}
+
+	return false
 }
 
 // interval is the time between an artifact's upload and the job that starts from it.

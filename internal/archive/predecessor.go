@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/operator/operator/internal/artifact"
@@ -30,7 +31,7 @@ type predecessor struct {
 // journalBefore returns the journal that a job should have started from.
 // started is when an earlier job began, and zero for the one that is running.
 func (s *Store) journalBefore(ctx context.Context, job cycle.Job, started time.Time) (records.Fetched, error) {
-	found, err := s.findPredecessor(ctx, started)
+	found, err := s.findPredecessor(ctx, job, started)
 	if err != nil {
 		return records.Fetched{}, err
 	}
@@ -40,12 +41,16 @@ func (s *Store) journalBefore(ctx context.Context, job cycle.Job, started time.T
 		return records.Fetched{}, err
 	}
 
-	return records.Fetched{Lines: lines, Lost: s.whyLost(found, job)}, nil
+	why, cycleLost := s.whyLost(found, job)
+
+	return records.Fetched{Lines: lines, Lost: why, CycleLost: cycleLost}, nil
 }
 
 // findPredecessor walks from the newest artifact back to the first that is
-// trusted, readable, and older than started.
-func (s *Store) findPredecessor(ctx context.Context, started time.Time) (predecessor, error) {
+// trusted, readable, and older than the job.
+func (s *Store) findPredecessor(ctx context.Context, job cycle.Job, started time.Time) (predecessor, error) {
+	tooLate := s.madeSince(job, started)
+
 	var found predecessor
 	for i, upload := range s.uploads {
 		opened, err := s.openTrusted(ctx, upload)
@@ -60,8 +65,7 @@ func (s *Store) findPredecessor(ctx context.Context, started time.Time) (predece
 			return predecessor{}, err
 		case opened == nil:
 			// It is another workflow's.
-		case !started.IsZero() && !opened.CreatedAt.Before(started):
-			// The manifest's time is used because a runner's clock gave both it and started.
+		case tooLate(upload, opened):
 			found = predecessor{until: upload.CreatedAt}
 		default:
 			found.artifact = opened
@@ -72,6 +76,34 @@ func (s *Store) findPredecessor(ctx context.Context, started time.Time) (predece
 	}
 
 	return found, nil
+}
+
+// madeSince returns the test of whether an artifact is an earlier job's own, or came after that job.
+func (s *Store) madeSince(job cycle.Job, started time.Time) func(github.Artifact, *artifact.Artifact) bool {
+	own, stored := s.firstUploadOf(job)
+
+	return func(upload github.Artifact, opened *artifact.Artifact) bool {
+		switch {
+		case started.IsZero():
+			return false
+		case stored && !upload.CreatedAt.Equal(own.CreatedAt):
+			return upload.CreatedAt.After(own.CreatedAt) // by GitHub's clock, since a runner's may be wrong
+		default:
+			return !opened.CreatedAt.Before(started)
+		}
+	}
+}
+
+// firstUploadOf finds the first artifact that a job stored, if it is its run's latest attempt.
+func (s *Store) firstUploadOf(job cycle.Job) (github.Artifact, bool) {
+	run := s.runs[job.ID]
+	for _, upload := range slices.Backward(s.uploads) {
+		if upload.Run.ID == job.ID && run.Attempt == job.Attempt && !upload.CreatedAt.Before(run.StartedAt) {
+			return upload, true
+		}
+	}
+
+	return github.Artifact{}, false
 }
 
 // openTrusted opens an artifact, or returns nil if this workflow did not make it.

@@ -40,8 +40,8 @@ func (s *Store) Fetch(ctx context.Context) (records.Fetched, error) {
 	return fetched, nil
 }
 
-// FetchBehind returns the journal that the job which met the gap should have started from.
-func (s *Store) FetchBehind(ctx context.Context, gap cycle.Gap) (records.Fetched, error) {
+// FetchMissed returns the journal that the job which met the gap should have started from.
+func (s *Store) FetchMissed(ctx context.Context, gap cycle.Gap) (records.Fetched, error) {
 	return s.journalBefore(ctx, gap.Job, gap.At)
 }
 

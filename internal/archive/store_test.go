@@ -179,7 +179,7 @@ func TestAGapIsHealedFromTheArtifactBeforeIt(t *testing.T) {
 	store := w.store(w.nextDay())
 	_, err := store.Fetch(t.Context())
 	testbed.Must(t, err)
-	behind, err := store.FetchBehind(t.Context(), gap)
+	behind, err := store.FetchMissed(t.Context(), gap)
 	testbed.Must(t, err)
 
 	testbed.Equal(t, "the journal", string(behind.Lines), "run 1\n")

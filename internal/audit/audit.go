@@ -32,7 +32,7 @@ func Run(sources []Source, since time.Time) Report {
 		checked, newest := auditChain(chain)
 		results = append(results, checked...)
 		if newest != nil {
-			journaled = append(journaled, newest.Entries...)
+			journaled = append(journaled, newest.Of(chain[0].manifest.Watch).Entries...)
 		}
 	}
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/operator/operator/internal/artifact"
 	"github.com/operator/operator/internal/cycle"
@@ -33,8 +34,7 @@ func inspect(l link) (Result, storedJournal) {
 	// An answer's artifact holds the journal alone.
 	holdsCycle := opened.Files[artifact.CycleFile] != "" || opened.Files[artifact.DecisionFile] != ""
 	if err == nil && holdsCycle {
-		result.Key, err = deriveAgain(opened, journal.records)
-		result.addFault(err)
+		result.addFault(deriveAgain(opened, journal.records, &result))
 	}
 
 	return result, journal
@@ -52,27 +52,51 @@ func readJournal(source string, opened *artifact.Artifact) (storedJournal, error
 }
 
 // deriveAgain works out the verdict and the decision, and compares them with
-// all that records them. It returns the cycle's key and every difference.
-func deriveAgain(opened *artifact.Artifact, j *cycle.Journal) (string, error) {
+// all that records them. It names the cycle in the result, and returns every difference.
+func deriveAgain(opened *artifact.Artifact, all *cycle.Journal, result *Result) error {
 	c, err := readCycle(opened)
 	if err != nil {
-		return "", err
+		return err
 	}
+	result.Key = c.Key
 
 	recorded, err := readDecision(opened)
 	if err != nil {
-		return c.Key, fmt.Errorf("%s: %w", artifact.DecisionFile, err)
+		return fmt.Errorf("%s: %w", artifact.DecisionFile, err)
 	}
 
 	class := triage.Derive(c)
-	derived := policy.Decide(c, class, c.Policy, j, recorded.At)
+	history := all.Of(cmp.Or(c.Watch, c.Config))
+	derived := policy.Decide(c, class, c.Policy, history, recorded.At).Ruling
 
-	return c.Key, errors.Join(
+	if outline(recorded.Ruling) != outline(derived) && mayHaveCountedOthers(all, c.Key) {
+		result.addNote("the streak behind this decision cannot be checked, since the release that took it " +
+			"counted other watches' cycles, or went by a clock that was wrong")
+		derived = recorded.Ruling
+	}
+
+	return errors.Join(
 		compareVerdict(c, class.Verdict),
 		cyclefile.Corroborate(c),
-		compareDecision(recorded.Ruling, derived.Ruling),
-		compareEntry(j, c.Key, derived.Ruling),
+		compareDecision(recorded.Ruling, derived),
+		compareEntry(history, c.Key, derived),
 	)
+}
+
+// mayHaveCountedOthers reports whether a cycle's streak was counted over other
+// cycles than its watch's, in the journal's order. An entry with no census was
+// decided from all of the file, in the order of the clock.
+func mayHaveCountedOthers(all *cycle.Journal, key string) bool {
+	i := all.Index(key)
+	if i < 0 {
+		return false
+	}
+
+	e := all.Entries[i]
+	byStreak := e.Census == nil && e.Verdict.Regression() && e.Floor == ""
+	byClock := func(a, b *cycle.Entry) int { return a.At.Compare(b.At) }
+
+	return byStreak && (len(all.Watches()) > 1 || !slices.IsSortedFunc(all.Entries, byClock))
 }
 
 func readCycle(opened *artifact.Artifact) (*cycle.Cycle, error) {

@@ -64,7 +64,12 @@ func parseFailOn(word string) (failOnWake bool, err error) {
 
 // cycleSummary is what a terminal is told of a cycle whose files are in out.
 func cycleSummary(outcome loop.Outcome, out string) string {
-	text := fmt.Sprintf("%s\nAlert: %s\n", alert.Summary(outcome.Entry), filepath.Join(out, artifact.AlertFile))
+	text := fmt.Sprintln(alert.Summary(outcome.Entry))
+	for _, standing := range outcome.Alert.Incidents(alert.InPlainText) {
+		text += fmt.Sprintln(standing)
+	}
+
+	text += "Alert: " + filepath.Join(out, artifact.AlertFile) + "\n"
 	if outcome.IssueURL != "" {
 		text += "Issue: " + outcome.IssueURL + "\n"
 	}

@@ -126,7 +126,12 @@ func journalOf(stored *artifact.Artifact) (*cycle.Journal, error) {
 	}
 	defer file.Close()
 
-	return records.Read(file)
+	all, err := records.Read(file)
+	if err != nil {
+		return nil, err
+	}
+
+	return all.Of(stored.Watch), nil
 }
 
 // latestJournal reads a watch's journal from the default branch, unless the archive names another.

@@ -85,7 +85,7 @@ func (a *App) offlineOperator(w *watch.Watch, f flags, runner *child.Runner, log
 		Instrument: w.Instrument(runner, a.interpreter(f.python)),
 		Runner:     runner,
 		Workflow:   loop.Workflow{Given: f.workflow, WorkDir: a.Dir},
-		Records:    records.Settings{NewDisk: a.inCI(), StreakUnknown: f.streakUnknown},
+		Records:    records.Settings{NewDisk: a.inCI(), Cadence: w.Config.Cadence, StreakUnknown: f.streakUnknown},
 		Output:     loop.Output{Dir: a.path(f.out)},
 		Log:        log,
 		Now:        now,
@@ -124,7 +124,6 @@ func (a *App) onlineOperator(w *watch.Watch, f flags, around surroundings) (*loo
 	}
 
 	o.Job = loop.Job{URL: around.job.url, Commit: a.env("GITHUB_SHA"), Server: a.server(), Token: around.access.token}
-	o.Records.Cadence = w.Config.Cadence
 	o.Delivery = a.delivery(w, around)
 	o.Model = judgment.Client{Judgment: w.Config.Judgment, Getenv: a.Env.Get, Retry: a.Retry}
 

@@ -88,6 +88,19 @@ func (c *Cycle) Cost() Cost {
 type Escalation struct {
 	DryRun bool     `json:"dry_run"`
 	Labels []string `json:"labels"`
+	// Unheard says why a wake of this cycle's reaches nobody. It is empty if it does reach somebody.
+	Unheard string `json:"not_delivered,omitempty"`
+}
+
+// SwitchedOff is the usual reason why a wake reaches nobody.
+const SwitchedOff = "delivery is switched off (a dry run)"
+
+func (e Escalation) whyUnheard() string {
+	if e.DryRun && e.Unheard == "" {
+		return SwitchedOff
+	}
+
+	return e.Unheard
 }
 
 // Budget is the cycle's ceiling and its use, in calls to the target.

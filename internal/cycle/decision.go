@@ -37,6 +37,10 @@ type Decision struct {
 	Recent *Recent `json:"recent,omitempty"`
 	// Joined is set when several clauses cover the verdict between them, and none does alone.
 	Joined *JoinedClause `json:"joined,omitempty"`
+	// Reassessed is the entry's.
+	Reassessed []Reassessment `json:"reassessed,omitempty"`
+	// Incidents are those that were open in a sink, or that this cycle opened.
+	Incidents []Standing `json:"incidents,omitempty"`
 }
 
 // Recent is how this cycle's red checks fared in the judged cycles before it.

@@ -15,8 +15,11 @@ type Entry struct {
 	PolicyDigest Name   `json:"policy_digest"`
 	Facts        []Pair `json:"facts"`
 
-	// Watch tells apart the cycles of two configs that share a suite, and so a journal.
-	Watch         string    `json:"watch,omitempty"`
+	// Watch tells apart the cycles of two configs that share a journal.
+	Watch string `json:"watch,omitempty"`
+	// Continues is the watch's id before its config was moved or renamed.
+	Continues string `json:"continues,omitempty"`
+
 	Reds          []Red     `json:"reds,omitempty"`
 	Causes        []Cause   `json:"causes,omitempty"`
 	Suspended     []string  `json:"suspended,omitempty"`
@@ -24,6 +27,12 @@ type Entry struct {
 	Breaches      []Wall    `json:"breaches,omitempty"`
 	BaselineKey   string    `json:"baseline_key,omitempty"`
 	RepeatsOldJob bool      `json:"stale,omitzero"`
+
+	// UnjudgedCases, sorted, are the cases that errored or lacked a check in a
+	// cycle which judged all the others. It is empty for any other cycle.
+	UnjudgedCases []string `json:"unjudged_cases,omitempty"`
+	// Reassessed has the checks that fell earlier, are not red now, and are held to another yardstick.
+	Reassessed []Reassessment `json:"reassessed,omitempty"`
 
 	Rule Rule `json:"stopping_rule,omitzero"`
 	Size Size `json:"size,omitzero"`
@@ -36,6 +45,8 @@ type Entry struct {
 
 	// Sinks are those that were owed this cycle's escalations.
 	Sinks []string `json:"sinks,omitempty"`
+	// Unheard says why a wake reached nobody.
+	Unheard string `json:"not_delivered,omitempty"`
 	// AnswersAt is the time up to which answers left on issues had been taken.
 	AnswersAt time.Time `json:"answers_at,omitzero"`
 
@@ -47,9 +58,7 @@ type Entry struct {
 type Unknowns struct {
 	// AssertionIDs says that a red with no id may have had any.
 	AssertionIDs bool
-	// Reds says that some check was red, and that the entry does not say which.
-	Reds bool
-	Cost bool
+	Cost         bool
 }
 
 // NewEntry returns the journal's record of a decided cycle.
@@ -69,6 +78,7 @@ func NewEntry(c *Cycle, class Classification, d Decision) *Entry {
 		Breaches:      c.Probe.Breaches(),
 		BaselineKey:   c.BaselineKey,
 		RepeatsOldJob: c.RepeatsOldJob,
+		Reassessed:    d.Reassessed,
 		Rule:          c.Rule,
 		Size:          c.Size,
 		Runs:          len(c.Runs),
@@ -80,6 +90,12 @@ func NewEntry(c *Cycle, class Classification, d Decision) *Entry {
 		e.Census = first.Census
 		e.Suspended = first.Suspended
 		e.Errored = len(first.Cases(Errored))
+	}
+	if len(c.Runs) > 0 && class.Floor == FloorUnjudged {
+		e.UnjudgedCases = c.Runs[0].Reading.unjudgedCases(c.Size)
+	}
+	if e.Wakes() {
+		e.Unheard = c.Escalation.whyUnheard()
 	}
 
 	return e

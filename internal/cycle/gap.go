@@ -24,6 +24,10 @@ type Gap struct {
 	Why   string
 	// Job is the job that met the gap, for the store to heal it by.
 	Job Job
+	// Watch is the one whose cycles may be missing. Where it is empty, any watch's may be.
+	Watch string
+	// CycleLost says that a job is known to have run and to have left no record.
+	CycleLost bool
 	// Damage says that the gap is a line that cannot be read, so that no record tells of it.
 	Damage bool
 

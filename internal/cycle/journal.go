@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
-// Journal is a watch's records, each kind oldest first.
+// Journal is a watch's records. Each kind is in the order in which it was
+// written, whatever the clocks said, but answers are in the order in which they were given.
 type Journal struct {
 	Entries  []*Entry
 	Answers  []Answer
@@ -21,14 +21,13 @@ func (j *Journal) Index(key string) int {
 	return slices.IndexFunc(j.Entries, func(e *Entry) bool { return e.Key == key })
 }
 
-// Until returns the number of entries decided no later than t.
-func (j *Journal) Until(t time.Time) int {
-	n := len(j.Entries)
-	for n > 0 && j.Entries[n-1].At.After(t) {
-		n--
+// Before counts the entries that precede a cycle, which may itself be in the journal already.
+func (j *Journal) Before(key string) int {
+	if i := j.Index(key); i >= 0 {
+		return i
 	}
 
-	return n
+	return len(j.Entries)
 }
 
 // Find returns the one entry whose key is, or starts with, prefix.

@@ -52,6 +52,26 @@ type Receipt struct {
 	Ref string `json:"ref,omitempty"`
 	// Author is who the sink says wrote the message.
 	Author string `json:"author,omitempty"`
-	// Announced lists the findings that this message was the first to tell.
+	// Announced lists the findings that this message told as news.
 	Announced []string `json:"announced,omitempty"`
+
+	// After is the number of entries that come before it in the journal.
+	After int `json:"-"`
+}
+
+// Standing is where one incident stands in one sink, once a cycle has been delivered.
+type Standing struct {
+	// Sink is the kind of sink, such as "issues".
+	Sink     string       `json:"sink"`
+	Incident IncidentKind `json:"incident,omitempty"`
+	Ref      string       `json:"ref,omitempty"`
+	// Step is what this cycle did about it, if anything.
+	Step Step `json:"step,omitempty"`
+	// Failed says that the sink could not be brought up to date.
+	Failed bool `json:"failed,omitzero"`
+
+	// Findings counts those that have not recovered. The furthest from it has had Greens of the Needed cycles.
+	Findings int `json:"findings"`
+	Greens   int `json:"green_cycles"`
+	Needed   int `json:"resolve_after"`
 }

@@ -37,6 +37,8 @@ type Red struct {
 	// Before is the baseline's score and After the score in the last red run.
 	Before *float64 `json:"before,omitempty"`
 	After  *float64 `json:"after,omitempty"`
+	// Yardstick is the rest of what the check was held to. It is kept for a fall that escalates.
+	Yardstick *Yardstick `json:"yardstick,omitempty"`
 }
 
 // DecisiveChecks returns the checks on which a verdict rests.

@@ -31,10 +31,26 @@ func (r Red) Result() Result {
 }
 
 // Tested reports whether the cycle's silence about a check means that it was
-// green. It does not when the suite was not judged in full, or when the cycle
-// measured old code.
+// green. It does not when the suite was not judged in full, when the cycle
+// measured old code, or when it was a draw and does not say on which check.
 func (e *Entry) Tested() bool {
-	return e.Verdict.Judged() && e.Floor != FloorUnjudged && !e.RepeatsOldJob && !e.Unknown.Reds
+	unnamedDraw := e.Verdict == Draw && len(e.Reds) == 0
+
+	return e.Verdict.Judged() && e.Floor != FloorUnjudged && !e.RepeatsOldJob && !unnamedDraw
+}
+
+// TestedInPart reports whether the cycle is as good as Tested for every case but its UnjudgedCases.
+func (e *Entry) TestedInPart() bool { return len(e.UnjudgedCases) > 0 && !e.RepeatsOldJob }
+
+func (e *Entry) testedCase(id string) bool {
+	if slices.Contains(e.Suspended, id) {
+		return false
+	}
+
+	// An aggregate, which has no case, needs every one.
+	_, unjudged := slices.BinarySearch(e.UnjudgedCases, id)
+
+	return e.Tested() || e.TestedInPart() && !unjudged && id != ""
 }
 
 // Results answers for one cycle, about any number of checks.
@@ -70,9 +86,22 @@ func (r Results) Of(check Check) Result {
 		}
 	}
 
-	if !r.entry.Tested() || slices.Contains(r.entry.Suspended, check.Case) {
+	if !r.entry.testedCase(check.Case) {
 		return NotTested
 	}
 
 	return Green
+}
+
+// unjudgedCases returns the cases that a run left unjudged, if it judged some others.
+func (r *Reading) unjudgedCases(size Size) []string {
+	cases := slices.Concat(r.Cases(Errored), r.Cases(Missing))
+	slices.Sort(cases)
+	cases = slices.Compact(cases)
+
+	if len(r.Unjudged) > 0 || len(cases) >= size.Cases {
+		return nil
+	}
+
+	return cases
 }

@@ -28,7 +28,7 @@ func closingOnly(sinks []Sink) []Sink {
 // States asks the sink nothing unless its receipts show an open refusal.
 func (s closingSink) States(ctx context.Context, j *cycle.Journal) (map[cycle.IncidentKind]incident.State, error) {
 	states := map[cycle.IncidentKind]incident.State{}
-	if !incident.States(j, s.Name())[cycle.IncidentRefusal].Open {
+	if !incident.StateOf(incident.Receipts(j, s.Name(), cycle.IncidentRefusal)).Open {
 		return states, nil
 	}
 

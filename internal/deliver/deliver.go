@@ -7,20 +7,16 @@ package deliver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/deliver/issues"
 	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/web"
 )
-
-// maxAttempts is how often a message is tried while the outcome of sending it is not known.
-const maxAttempts = 3
 
 // Sink is somewhere that incidents go.
 type Sink interface {
@@ -45,111 +41,96 @@ type Delivery struct {
 	Now          func() time.Time
 }
 
-// owedFunc returns the notice that a sink is owed about one kind of incident, or nil.
-type owedFunc func(sink Sink, kind cycle.IncidentKind, state incident.State) *incident.Notice
+// Result is what a delivery did.
+type Result struct {
+	Receipts []cycle.Receipt
+	// Standings has each incident that is open, or that was closed just now, in each sink.
+	Standings []cycle.Standing
+}
 
-// Send brings every sink up to date, and returns the receipts. A sink that
-// fails neither blocks another nor makes it repeat itself.
-func (d Delivery) Send(ctx context.Context) ([]cycle.Record, error) {
-	owed := func(sink Sink, kind cycle.IncidentKind, state incident.State) *incident.Notice {
-		return incident.Next(kind, sink.Name(), state, d.Journal, d.Entry, d.ResolveAfter)
+func (r *Result) add(more Result) {
+	r.Receipts = append(r.Receipts, more.Receipts...)
+	r.Standings = append(r.Standings, more.Standings...)
+}
+
+// owedFunc returns the notice that a sink is owed, or nil, and how far the incident is from closing.
+type owedFunc func(incident.Question) (*incident.Notice, incident.Progress)
+
+// Send brings every sink up to date. A sink that fails neither blocks another nor makes it repeat itself.
+func (d Delivery) Send(ctx context.Context) (Result, error) {
+	result, err := d.toEverySink(ctx, cycle.IncidentKinds, incident.Next)
+	if err != nil {
+		return result, err
 	}
 
-	return d.toEverySink(ctx, cycle.IncidentKinds, owed)
+	// One sink's closing can be the only trace of an incident that a lost cycle opened in another too.
+	after := *d.Journal
+	after.Receipts = slices.Concat(after.Receipts, result.Receipts)
+	d.Journal = &after
+
+	for _, sink := range d.Sinks {
+		e := errand{delivery: d, sink: sink, owed: onlyClosing, pending: closedElsewhere(sink, result.Receipts)}
+		if len(e.pending) > 0 && len(after.Unhealed()) > 0 {
+			err = errors.Join(err, e.run(ctx))
+			result.Receipts = append(result.Receipts, e.result.Receipts...)
+		}
+	}
+
+	return result, err
+}
+
+// closedElsewhere returns the kinds of incident that the receipts close, in some other sink and not in this one.
+func closedElsewhere(sink Sink, receipts []cycle.Receipt) []cycle.IncidentKind {
+	var kinds []cycle.IncidentKind
+	for _, closing := range receipts {
+		heardHere := func(r cycle.Receipt) bool { return r.Sink == sink.Name() && r.Incident == closing.Incident }
+		if closing.Step == cycle.StepClose && !slices.ContainsFunc(receipts, heardHere) {
+			kinds = append(kinds, closing.Incident)
+		}
+	}
+
+	return slices.Compact(kinds)
+}
+
+func onlyClosing(q incident.Question) (*incident.Notice, incident.Progress) {
+	notice, progress := incident.Next(q)
+	if notice != nil && notice.Step != cycle.StepClose {
+		return nil, progress
+	}
+
+	return notice, progress
 }
 
 // SendUnrecorded tells every sink that this cycle's record could not be stored.
-func (d Delivery) SendUnrecorded(ctx context.Context) ([]cycle.Record, error) {
-	owed := func(_ Sink, _ cycle.IncidentKind, state incident.State) *incident.Notice {
-		return incident.Unrecorded(state, d.Entry)
-	}
-
-	return d.toEverySink(ctx, []cycle.IncidentKind{cycle.IncidentNotRecorded}, owed)
+func (d Delivery) SendUnrecorded(ctx context.Context) (Result, error) {
+	return d.toEverySink(ctx, []cycle.IncidentKind{cycle.IncidentNotRecorded}, incident.Unrecorded)
 }
 
-func (d Delivery) toEverySink(ctx context.Context, kinds []cycle.IncidentKind, owed owedFunc) ([]cycle.Record, error) {
-	receipts := make([][]cycle.Record, len(d.Sinks))
+func (d Delivery) toEverySink(ctx context.Context, kinds []cycle.IncidentKind, owed owedFunc) (Result, error) {
+	errands := make([]errand, len(d.Sinks))
 	errs := make([]error, len(d.Sinks))
 
 	var wg sync.WaitGroup
 	for i, sink := range d.Sinks {
-		wg.Go(func() {
-			e := errand{delivery: d, sink: sink, owed: owed, pending: kinds}
-			errs[i] = e.run(ctx)
-			receipts[i] = e.receipts
-		})
+		errands[i] = errand{delivery: d, sink: sink, owed: owed, pending: kinds}
+		wg.Go(func() { errs[i] = errands[i].run(ctx) })
 	}
 	wg.Wait()
 
-	return slices.Concat(receipts...), errors.Join(errs...)
-}
-
-// errand is a delivery to one sink.
-type errand struct {
-	delivery Delivery
-	sink     Sink
-	owed     owedFunc
-	// pending lists the kinds of incident that the sink may not be up to date on.
-	pending  []cycle.IncidentKind
-	receipts []cycle.Record
-}
-
-// run sends what is pending. After a write whose outcome is not known it tries
-// again, and since each attempt begins by asking the sink, nothing is sent twice.
-func (e *errand) run(ctx context.Context) error {
-	for attempt := 0; ; attempt++ {
-		states, err := e.sink.States(ctx, e.delivery.Journal)
-		if err != nil {
-			return fmt.Errorf("delivering to %s: %w", e.sink.Name(), err)
-		}
-
-		err = e.sendPending(ctx, states)
-		if !errors.Is(err, issues.ErrUnsure) || attempt+1 == maxAttempts {
-			return err
-		}
-
-		inTime := e.delivery.Retry.Pause(ctx, attempt)
-		if !inTime {
-			return err
+	var result Result
+	for i, e := range errands {
+		result.add(e.result)
+		if errs[i] != nil {
+			result.Standings = append(result.Standings, cycle.Standing{Sink: KindOf(e.sink), Failed: true})
 		}
 	}
+
+	return result, errors.Join(errs...)
 }
 
-// sendPending sends each pending kind once, and leaves pending those that fail.
-func (e *errand) sendPending(ctx context.Context, states map[cycle.IncidentKind]incident.State) error {
-	var failed []cycle.IncidentKind
-	var errs []error
+// KindOf returns a sink's name less its watch's, such as "issues".
+func KindOf(sink Sink) string {
+	kind, _, _ := strings.Cut(sink.Name(), ":")
 
-	for _, kind := range e.pending {
-		state, takes := states[kind]
-		if !takes {
-			continue
-		}
-
-		if err := e.send(ctx, kind, state); err != nil {
-			failed = append(failed, kind)
-			errs = append(errs, err)
-		}
-	}
-	e.pending = failed
-
-	return errors.Join(errs...)
-}
-
-// send sends the notice that is owed about one kind of incident, if any is, and keeps its receipt.
-func (e *errand) send(ctx context.Context, kind cycle.IncidentKind, state incident.State) error {
-	m := e.delivery.Message
-	m.Notice = e.owed(e.sink, kind, state)
-	if m.Notice == nil {
-		return nil
-	}
-
-	ref, author, err := e.sink.Send(ctx, m)
-	if err != nil {
-		return fmt.Errorf("delivering the %s to %s: %w", kind, e.sink.Name(), err)
-	}
-
-	e.receipts = append(e.receipts, m.Receipt(e.sink.Name(), ref, author, e.delivery.Now()))
-
-	return nil
+	return kind
 }

@@ -61,17 +61,18 @@ func TestOnlyAnUnsureWriteIsTriedAgain(t *testing.T) {
 			flaky := &flakySink{failures: tt.failures}
 			steady := &flakySink{}
 			delivery := deliver.Delivery{
-				Sinks: []deliver.Sink{flaky, steady},
-				Entry: &cycle.Entry{Key: "k"},
-				Retry: web.RetryPolicy{Second: time.Microsecond},
-				Now:   time.Now,
+				Sinks:   []deliver.Sink{flaky, steady},
+				Journal: &cycle.Journal{},
+				Entry:   &cycle.Entry{Key: "k"},
+				Retry:   web.RetryPolicy{Second: time.Microsecond},
+				Now:     time.Now,
 			}
 
-			receipts, err := delivery.SendUnrecorded(t.Context())
+			sent, err := delivery.SendUnrecorded(t.Context())
 
 			testbed.Equal(t, "sends to the flaky sink", flaky.sends, tt.wantSends)
 			testbed.Equal(t, "sends to the steady sink", steady.sends, 1)
-			testbed.Equal(t, "receipts of both", len(receipts), tt.wantReceipts)
+			testbed.Equal(t, "receipts of both", len(sent.Receipts), tt.wantReceipts)
 			if !errors.Is(err, tt.wantErr) {
 				t.Errorf("the error is %v, want %v", err, tt.wantErr)
 			}

@@ -132,7 +132,7 @@ func (s Settings) webhook(c config.Escalation) *webhook.Webhook {
 		return nil
 	}
 
-	return &webhook.Webhook{
+	hook := &webhook.Webhook{
 		URL:    s.WebhookURL,
 		Secret: s.WebhookSecret,
 		Slack:  c.Webhook == "slack",
@@ -141,6 +141,11 @@ func (s Settings) webhook(c config.Escalation) *webhook.Webhook {
 		Kinds:  c.WebhookOn,
 		Retry:  s.Retry,
 	}
+	if s.GitHub != nil {
+		hook.Repository = s.GitHub.FullName()
+	}
+
+	return hook
 }
 
 func (s Settings) heartbeat() (string, error) {

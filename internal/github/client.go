@@ -71,6 +71,9 @@ func Status(err error) int {
 	return 0
 }
 
+// FullName returns the repository's OWNER/NAME.
+func (c *Client) FullName() string { return c.owner + "/" + c.name }
+
 // Repository is what the operator needs to know of one. An event's payload has the same keys.
 type Repository struct {
 	DefaultBranch string `json:"default_branch"`

@@ -34,12 +34,12 @@ type Inbox struct {
 // Collect finds the answers that people with write access have left and that
 // the journal lacks. It gives each comment's answers to keep, which is to
 // journal them, and only then acknowledges the comment.
-func (in *Inbox) Collect(ctx context.Context, j *cycle.Journal, keep func(...cycle.Record) error) error {
+func (in *Inbox) Collect(ctx context.Context, j *cycle.Journal, now time.Time, keep func(...cycle.Record) error) error {
 	if len(j.Entries) == 0 {
 		return nil
 	}
 
-	s := in.newSweep(j, keep)
+	s := in.newSweep(j, now, keep)
 	changed, err := in.Issues.ChangedSince(ctx, j, s.since)
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ type sweep struct {
 	writers map[string]bool
 }
 
-func (in *Inbox) newSweep(j *cycle.Journal, keep func(...cycle.Record) error) sweep {
+func (in *Inbox) newSweep(j *cycle.Journal, now time.Time, keep func(...cycle.Record) error) sweep {
 	taken := make(map[string]bool, len(j.Answers))
 	for _, answer := range j.Answers {
 		taken[answer.ID] = true
@@ -78,16 +78,17 @@ func (in *Inbox) newSweep(j *cycle.Journal, keep func(...cycle.Record) error) sw
 		sink:    in.Issues.Name(),
 		journal: j,
 		keep:    keep,
-		since:   unreadSince(j),
+		since:   unreadSince(j, now),
 		taken:   taken,
 		writers: map[string]bool{},
 	}
 }
 
 // unreadSince returns the time before which every comment has been read. It is zero if none has.
-func unreadSince(j *cycle.Journal) time.Time {
+func unreadSince(j *cycle.Journal, now time.Time) time.Time {
 	for _, e := range slices.Backward(j.Entries) {
-		if !e.AnswersAt.IsZero() {
+		// A cycle whose clock was ahead has not read the comments of the future.
+		if !e.AnswersAt.IsZero() && !e.AnswersAt.After(now) {
 			return e.AnswersAt.Add(-clockSlack)
 		}
 	}

@@ -62,8 +62,8 @@ func TestAWritersAnswersAreTakenOnce(t *testing.T) {
 	taken := w.server.Comment(w.issue, "maintainer", "/wanted yes\n/wanted no sec\n/wanted no third")
 	ignored := w.server.Comment(w.issue, "stranger", "/wanted no")
 
-	testbed.Must(t, w.inbox.Collect(t.Context(), w.journal, w.keep))
-	testbed.Must(t, w.inbox.Collect(t.Context(), w.journal, w.keep))
+	testbed.Must(t, w.inbox.Collect(t.Context(), w.journal, time.Now(), w.keep))
+	testbed.Must(t, w.inbox.Collect(t.Context(), w.journal, time.Now(), w.keep))
 
 	testbed.Equal(t, "answers", len(w.journal.Answers), 2)
 	testbed.Same(t, "wanted", w.journal.Wanted(), map[string]cycle.Wanted{"first": cycle.Yes, "second": cycle.No})
@@ -80,7 +80,7 @@ func TestALongCommentCountsOnlyFromAWriter(t *testing.T) {
 	w.server.Comment(w.issue, "maintainer", "/wanted yes\n\n"+strings.Repeat("> The alert.\n", 1000))
 	w.server.Comment(w.issue, "stranger", "/wanted no\n\n"+strings.Repeat(">", 60_000))
 
-	testbed.Must(t, w.inbox.Collect(t.Context(), w.journal, w.keep))
+	testbed.Must(t, w.inbox.Collect(t.Context(), w.journal, time.Now(), w.keep))
 
 	testbed.Same(t, "wanted", w.journal.Wanted(), map[string]cycle.Wanted{"first": cycle.Yes})
 }
@@ -92,7 +92,7 @@ func TestAnAnswerThatWasNotKeptIsNotAcknowledged(t *testing.T) {
 	comment := w.server.Comment(w.issue, "maintainer", "/wanted yes")
 	diskFull := errors.New("the disk is full")
 
-	err := w.inbox.Collect(t.Context(), w.journal, func(...cycle.Record) error { return diskFull })
+	err := w.inbox.Collect(t.Context(), w.journal, time.Now(), func(...cycle.Record) error { return diskFull })
 
 	testbed.Equal(t, "the error", err, diskFull)
 	w.server.Do(func() { testbed.Same(t, "reactions", comment.Reactions, nil) })

@@ -1,158 +1,215 @@
 // Package incident decides what a sink is told about an incident: that it has
 // opened, that it has grown, that nothing is new, or that it is over.
 //
-// It works from the journal, so a message that failed is owed until it has a
-// receipt. With resolve_after = 2, an incident may go like this:
+// An incident is made of findings: checks, causes and walls. Each is announced,
+// recovers by itself, and is news again when it returns. The incident closes when
+// none is left. With resolve_after = 2, it may go like this:
 //
 //	cycle            step   why
 //	drift on a       open   no incident was open
-//	drift on a       quiet  a has been announced
 //	drift on a, b    grow   b is news
-//	clean            -      one recovered cycle is too few
-//	system error     -      it tested neither a nor b, so it does not count
-//	clean            close  this is the second recovered cycle
+//	drift on a       quiet  a has been announced, and b has one green cycle
+//	drift on a       quiet  b has two, so it has recovered
+//	drift on a, b    grow   b is news again
+//	clean            -      a and b have one each
+//	outage           -      it tested neither, so it does not count
+//	clean            close  none is left
+//
+// It all follows from the journal, in the journal's order. So a message that
+// failed is owed until it has a receipt, and no clock can hide a cycle.
 package incident
 
 import (
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/operator/operator/internal/cycle"
 )
 
-// Next returns what the sink is owed for one kind of incident now that the
-// cycle now has been journaled, or nil. An open incident closes once
-// resolveAfter cycles have found its trouble gone.
-func Next(
-	kind cycle.IncidentKind, sink string, s State, j *cycle.Journal, now *cycle.Entry, resolveAfter int,
-) *Notice {
-	unsent := newBacklog(kind, sink, s, j, now)
-	r := newReview(kind, s, j, now)
+// Question asks what one sink is owed for one kind of incident.
+type Question struct {
+	Kind  cycle.IncidentKind
+	Sink  string
+	State State
 
-	for _, e := range unsent.cycles() {
-		if unsent.owes(e) {
+	// Journal has Now, the cycle that has just been decided.
+	Journal *cycle.Journal
+	Now     *cycle.Entry
+	// ResolveAfter is how many cycles must find a finding absent for it to have recovered.
+	ResolveAfter int
+}
+
+// Progress is how far an incident is from closing.
+type Progress struct {
+	// Findings counts those that have not recovered, and Greens the cycles that the furthest of them has had.
+	Findings, Greens int
+}
+
+// Next returns the notice that the sink is owed, or nil, and the incident's progress.
+func Next(q Question) (*Notice, Progress) {
+	r := review{Question: q, ledger: newLedger(q.Kind, q.ResolveAfter), news: map[string]news{}}
+	r.replay()
+	progress := Progress{Findings: len(r.ledger.open), Greens: r.ledger.leastGreens()}
+
+	mayBeOpen := q.State.Open || q.State.Loss != nil && q.State.Loss.MayHaveOpened
+	switch {
+	case len(r.owed) > 0:
+		return r.escalation(), progress
+	case mayBeOpen && progress.Findings == 0 && !q.Now.RepeatsOldJob:
+		return r.closure(), progress
+	default:
+		return nil, progress
+	}
+}
+
+// review goes through an incident's cycles and gathers what one message must say about them.
+type review struct {
+	Question
+	ledger *ledger
+
+	// owed lists the cycles whose escalation has no receipt, and news has the findings among them to announce.
+	owed []*cycle.Entry
+	news map[string]news
+}
+
+// news is a finding that the receipts do not have.
+type news struct {
+	// from is the cycle that brought it.
+	from *cycle.Entry
+	// heard says that the sink shows it already, and that only its receipt is lost.
+	heard bool
+}
+
+// replay weighs each cycle up to now, and takes in each announcement in its place.
+func (r *review) replay() {
+	announced := announcements(r.Kind, r.State.Receipts, r.Journal)
+	owed := owedCycles(r.Question)
+	lostAfter := r.lossPosition(len(announced) > 0)
+
+	now := r.Journal.Index(r.Now.Key)
+	for i, e := range r.Journal.Entries[:now+1] {
+		for _, f := range announced[i] {
+			r.ledger.announce(f)
+			delete(r.news, f.name) // a later message has told of it
+		}
+		if i == min(lostAfter, now) {
+			r.ledger.doubt(i)
+		}
+
+		r.ledger.weigh(e)
+		if owed[i] {
 			r.addEscalation(e)
-		} else {
-			r.countRecovery(e)
+		}
+	}
+}
+
+// lossPosition returns the number of entries after which it is not known what the sink was told, or -1.
+func (r *review) lossPosition(anyAnnounced bool) int {
+	position := -1
+	if r.State.Loss != nil {
+		position = r.State.Loss.After
+	}
+
+	// The notice that a cycle was not recorded names no finding.
+	if r.State.Open && !anyAnnounced {
+		position = max(position, 0)
+		for _, receipt := range r.State.Receipts {
+			position = max(position, receipt.After)
 		}
 	}
 
-	switch {
-	case len(r.owed) > 0:
-		return r.escalation()
-	case r.resolved(resolveAfter):
-		return r.closure(unsent.lastTold())
-	default:
-		return nil
-	}
-}
-
-// review goes through the cycles that a sink has not heard of, oldest first,
-// and gathers what one message must say about them.
-type review struct {
-	kind      cycle.IncidentKind
-	state     State
-	now       *cycle.Entry
-	announced *announcements
-
-	// owed lists the cycles whose escalation has no receipt.
-	owed []*cycle.Entry
-	// late lists those of them, other than now, that bring news.
-	late []*cycle.Entry
-	// news lists the findings that no receipt has.
-	news []string
-	// grown says that some of the news would be new to the sink's readers too.
-	grown bool
-	// recovered counts the cycles that found the trouble gone since it was last seen.
-	recovered int
-}
-
-func newReview(kind cycle.IncidentKind, s State, j *cycle.Journal, now *cycle.Entry) *review {
-	return &review{kind: kind, state: s, now: now, announced: announcedIn(s, j)}
+	return position
 }
 
 // addEscalation takes in a cycle whose escalation the sink is owed.
 func (r *review) addEscalation(e *cycle.Entry) {
-	findings := Causes(r.kind, e)
-	news := r.announced.add(findings)
-
 	r.owed = append(r.owed, e)
-	r.news = append(r.news, news...)
 
-	// When the receipts were lost every finding looks new, but the sink's own digest shows what it has.
-	sinkHasThem := r.state.Open && r.state.Digest == digestOfAll(findings)
-	if len(news) == 0 || sinkHasThem {
-		return
-	}
+	findings := findingsOf(r.Kind, e)
+	sinkShowsThem := r.State.Loss != nil && r.State.Loss.Digest == digestOfAll(findings)
 
-	r.grown = true
-	if e.Key != r.now.Key {
-		r.late = append(r.late, e)
-	}
-}
+	for _, f := range findings {
+		if !r.ledger.isNews(f) {
+			continue
+		}
 
-// countRecovery takes in any other cycle. One that did not test the trouble leaves the count as it is.
-func (r *review) countRecovery(e *cycle.Entry) {
-	found := weigh(r.kind, e, r.announced)
-
-	switch {
-	case found == present || escalates(r.kind, e):
-		r.recovered = 0
-	case found == absent:
-		r.recovered++
+		r.news[f.name] = news{from: e, heard: sinkShowsThem && r.inDoubt(f)}
+		r.ledger.announce(followed{finding: f, baselineKey: e.BaselineKey, toldAfter: len(r.Journal.Entries)})
 	}
 }
 
-// resolved reports whether enough cycles, now among them, have found an open incident's trouble gone.
-func (r *review) resolved(resolveAfter int) bool {
-	return r.state.Open && r.recovered >= resolveAfter && weigh(r.kind, r.now, r.announced) == absent
+// inDoubt reports whether a finding is news only because records are lost, and not because it had recovered.
+func (r *review) inDoubt(f finding) bool {
+	if told, open := r.ledger.open[f.name]; open {
+		return told.doubted
+	}
+
+	return r.ledger.sinceLoss <= r.ResolveAfter
 }
 
 // escalation returns one notice, about the latest owed cycle, that settles all of them.
 func (r *review) escalation() *Notice {
 	last := len(r.owed) - 1
-
-	var covers []string
-	for _, earlier := range r.owed[:last] {
-		covers = append(covers, earlier.Key)
-	}
-
-	return &Notice{
-		Kind:   r.kind,
+	notice := &Notice{
+		Kind:   r.Kind,
 		Step:   r.escalationStep(),
-		Ref:    r.state.Ref,
+		Ref:    r.State.Ref,
 		Entry:  r.owed[last],
-		Late:   r.late,
-		Covers: covers,
-		News:   slices.Sorted(slices.Values(r.news)),
-		Digest: digestOfAll(Causes(r.kind, r.owed[last])),
+		Late:   r.late(),
+		News:   slices.Sorted(maps.Keys(r.news)),
+		Digest: digestOfAll(findingsOf(r.Kind, r.owed[last])),
 	}
+
+	for _, earlier := range r.owed[:last] {
+		notice.Covers = append(notice.Covers, earlier.Key)
+	}
+
+	return notice
 }
 
 func (r *review) escalationStep() cycle.Step {
-	switch {
-	case !r.state.Open:
+	if !r.State.Open {
 		return cycle.StepOpen
-	case r.grown:
-		return cycle.StepGrow
-	default:
-		return cycle.StepQuiet
 	}
+
+	for _, n := range r.news {
+		if !n.heard {
+			return cycle.StepGrow
+		}
+	}
+
+	return cycle.StepQuiet
 }
 
-// closure returns the notice that ends the incident. told may be nil.
-func (r *review) closure(told *cycle.Entry) *Notice {
-	baselineChanged := told != nil && told.BaselineKey != r.now.BaselineKey
-
-	return &Notice{
-		Kind:     r.kind,
-		Step:     cycle.StepClose,
-		Ref:      r.state.Ref,
-		Entry:    r.now,
-		Told:     told,
-		Accepted: r.kind == cycle.IncidentRegression && baselineChanged,
+// late returns the owed cycles before now that brought news.
+func (r *review) late() []*cycle.Entry {
+	brought := map[*cycle.Entry]bool{}
+	for _, n := range r.news {
+		brought[n.from] = brought[n.from] || !n.heard
 	}
+
+	return slices.DeleteFunc(slices.Clone(r.owed), func(e *cycle.Entry) bool {
+		return !brought[e] || e.Key == r.Now.Key
+	})
 }
 
-// digestOfAll identifies a sorted list of findings.
-func digestOfAll(findings []string) string { return digest(strings.Join(findings, " ")) }
+// closure returns the notice that ends the incident.
+func (r *review) closure() *Notice {
+	notice := &Notice{
+		Kind:        r.Kind,
+		Step:        cycle.StepClose,
+		Ref:         r.State.Ref,
+		Duplicates:  r.State.Duplicates,
+		Entry:       r.Now,
+		Reassessed:  r.ledger.endedOtherwise(),
+		Unconfirmed: !r.State.Open,
+	}
+
+	if n := len(r.State.Receipts); n > 0 {
+		if i := r.Journal.Index(r.State.Receipts[n-1].Key); i >= 0 {
+			notice.Told = r.Journal.Entries[i]
+		}
+	}
+
+	return notice
+}

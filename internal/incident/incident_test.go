@@ -36,7 +36,16 @@ func entry(word string) *cycle.Entry {
 		e.Verdict = cycle.Drift
 	case "unknown-reds":
 		e.Verdict = cycle.Draw
-		e.Unknown.Reds = true
+	case "missing", "errored":
+		count, _ := strconv.Atoi(list)
+		code := map[string]cycle.CauseCode{"missing": cycle.CauseMissing, "errored": cycle.CauseErrored}[name]
+		e.Ruling = cycle.Ruling{Verdict: cycle.SystemError, Escalate: true}
+		e.Causes = []cycle.Cause{{Code: code, Count: count}}
+
+		return e
+	case "loosened":
+		e.Reassessed = []cycle.Reassessment{{Check: cycle.Check{Case: list, Assertion: "rubric"}, Unapproved: true}}
+		return e
 	case "sink-off":
 		e.Ruling = cycle.Ruling{Verdict: cycle.Drift, Escalate: true}
 		e.Sinks = nil
@@ -61,7 +70,7 @@ func live(kind cycle.IncidentKind, cycles string) []string {
 	var steps []string
 	for i, word := range strings.Fields(cycles) {
 		if word == "lose" {
-			j.Entries = nil
+			loseEntries(j)
 			continue
 		}
 
@@ -71,14 +80,23 @@ func live(kind cycle.IncidentKind, cycles string) []string {
 		e.At = time.Unix(1e9, 0).Add(time.Duration(i) * time.Hour)
 		j.Entries = append(j.Entries, e)
 
-		notice := Next(kind, sink, States(j, sink)[kind], j, e, resolveAfter)
+		state := StateOf(Receipts(j, sink, kind))
+		q := Question{Kind: kind, Sink: sink, State: state, Journal: j, Now: e, ResolveAfter: resolveAfter}
+		notice, _ := Next(q)
 		steps = append(steps, describe(notice, fails))
 		if notice != nil && !fails {
-			j.Receipts = append(j.Receipts, notice.Receipt(sink, "1", "", e.At))
+			j.Receipts = append(j.Receipts, notice.Receipt(sink, "1", "", e.At, len(j.Entries)))
 		}
 	}
 
 	return steps
+}
+
+func loseEntries(j *cycle.Journal) {
+	j.Entries = nil
+	for i := range j.Receipts {
+		j.Receipts[i].After = 0
+	}
 }
 
 func describe(notice *Notice, fails bool) string {
@@ -87,7 +105,7 @@ func describe(notice *Notice, fails bool) string {
 		return "-"
 	case fails:
 		return "!"
-	case notice.Accepted:
+	case notice.Accepted():
 		return "accepted"
 	case len(notice.Late) > 0:
 		return string(notice.Step) + "+late"
@@ -116,6 +134,36 @@ func TestLife(t *testing.T) {
 			kind:   cycle.IncidentRegression,
 			cycles: "drift:a drift:a,b drift:b structural:a,b",
 			want:   "open grow quiet quiet",
+		},
+		{
+			name:   "a check that recovered is news again, while another keeps the incident open",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a,b drift:a drift:a,b drift:a drift:a drift:a,b",
+			want:   "open quiet quiet quiet quiet grow",
+		},
+		{
+			name:   "draws that go round the announced checks do not keep it open",
+			kind:   cycle.IncidentRegression,
+			cycles: "structural:a,b,c draw:a draw:b draw:c draw:a drift:a",
+			want:   "open - - - close open",
+		},
+		{
+			name:   "a threshold that nobody approved ends nothing",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a loosened:a loosened:a loosened:a clean clean",
+			want:   "open - - - - close",
+		},
+		{
+			name:   "a cause that grows much worse is news",
+			kind:   cycle.IncidentSystemError,
+			cycles: "missing:1 missing:2 missing:49 missing:50",
+			want:   "open quiet grow quiet",
+		},
+		{
+			name:   "a cause that shrinks is not, unless it stays small and grows again",
+			kind:   cycle.IncidentSystemError,
+			cycles: "errored:40 errored:3 errored:40 errored:3 errored:3 errored:40",
+			want:   "open quiet quiet quiet quiet grow",
 		},
 		{
 			name:   "a hold is no recovery, and a relapse opens anew",
@@ -237,7 +285,16 @@ func TestFindingsKeepTheFormThatReceiptsHave(t *testing.T) {
 	e.Floor = cycle.FloorCanary
 	e.Causes = []cycle.Cause{{Code: cycle.CauseCanary}}
 
-	want := []string{"cause:canary", "check:ca978112ca1b:49672f0e", "floor:canary", "kind:regression"}
-	testbed.Same(t, "of a verdict", Causes(cycle.IncidentRegression, e), want)
-	testbed.Same(t, "of a wall", Causes(cycle.IncidentWallCollapsed, entry("collapsed")), []string{"wall:promote"})
+	names := func(kind cycle.IncidentKind, e *cycle.Entry) []string {
+		var names []string
+		for _, f := range findingsOf(kind, e) {
+			names = append(names, f.name)
+		}
+
+		return names
+	}
+
+	want := []string{"cause:canary", "check:ca978112ca1b:49672f0e"}
+	testbed.Same(t, "of a verdict", names(cycle.IncidentRegression, e), want)
+	testbed.Same(t, "of a wall", names(cycle.IncidentWallCollapsed, entry("collapsed")), []string{"wall:promote"})
 }

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -11,8 +12,10 @@ import (
 type Notice struct {
 	Kind cycle.IncidentKind
 	Step cycle.Step
-	// Ref is the incident to act on. When one is being opened it is the one before, to link to.
+	// Ref is the incident to act on. For an opening, it is the state's.
 	Ref string
+	// Duplicates are the sink's other names for the incident, to be closed with it.
+	Duplicates []string
 	// Entry is the cycle that the message is about.
 	Entry *cycle.Entry
 	// Late lists earlier cycles whose escalation never reached the sink.
@@ -25,23 +28,31 @@ type Notice struct {
 	Digest string
 	// Told is the last cycle that the sink heard of, when the incident closes. It is nil if that record was lost.
 	Told *cycle.Entry
-	// Accepted says that a new baseline, not a recovery, ends the incident.
-	Accepted bool
+	// Reassessed lists the checks that ended under another yardstick than they fell by, when the incident closes.
+	Reassessed []cycle.Reassessment
+	// Unconfirmed says that the incident being closed may never have been opened.
+	Unconfirmed bool
+}
+
+// Accepted reports whether some check ended by a change in what it is held to, and not by recovering.
+func (n *Notice) Accepted() bool {
+	return slices.ContainsFunc(n.Reassessed, func(again cycle.Reassessment) bool { return !again.Recovered })
 }
 
 // Unrecorded returns the notice for a cycle whose record could not be stored.
 // No later cycle will know of it, so it does not wait for the journal.
-func Unrecorded(s State, now *cycle.Entry) *Notice {
+func Unrecorded(q Question) (*Notice, Progress) {
 	step := cycle.StepOpen
-	if s.Open {
+	if q.State.Open {
 		step = cycle.StepQuiet
 	}
 
-	return &Notice{Kind: cycle.IncidentNotRecorded, Step: step, Ref: s.Ref, Entry: now}
+	return &Notice{Kind: cycle.IncidentNotRecorded, Step: step, Ref: q.State.Ref, Entry: q.Now}, Progress{Findings: 1}
 }
 
 // Receipt returns the record that the sink has the notice, under the name ref.
-func (n *Notice) Receipt(sink, ref, author string, at time.Time) cycle.Receipt {
+// after is the number of entries in the journal.
+func (n *Notice) Receipt(sink, ref, author string, at time.Time, after int) cycle.Receipt {
 	name := []string{sink, string(n.Kind), string(n.Step), ref, n.Entry.Key, at.Format(time.RFC3339Nano)}
 
 	return cycle.Receipt{
@@ -55,5 +66,6 @@ func (n *Notice) Receipt(sink, ref, author string, at time.Time) cycle.Receipt {
 		Ref:       ref,
 		Author:    author,
 		Announced: n.News,
+		After:     after,
 	}
 }

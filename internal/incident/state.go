@@ -2,7 +2,6 @@ package incident
 
 import (
 	"slices"
-	"time"
 
 	"github.com/operator/operator/internal/cycle"
 )
@@ -10,128 +9,80 @@ import (
 // State is where one incident stands in one sink.
 type State struct {
 	Open bool
-	// Ref is the sink's name for the incident or, when none is open, for the last one.
+	// Ref is the sink's name for the incident or, when none is open, what it
+	// needs in order to open one: the last issue's number, or the next webhook event's id.
 	Ref string
-	// Key and At give the last cycle that the sink was told of.
-	Key string
-	At  time.Time
-	// Announced lists the findings that the sink has been told of under Ref.
-	Announced []string
-	// Digest stands in for Announced where the receipts were lost and the sink kept it.
-	Digest string
+	// Receipts are those of the open incident. It has none if they were lost.
+	Receipts []cycle.Receipt
+	// Duplicates are the sink's other names for it, made by cycles that did not see each other.
+	Duplicates []string
+
+	// Loss is nil unless the sink may have been told something that has no receipt.
+	Loss *Loss
 	// Only, if set, picks the escalations that the sink takes.
 	Only func(*cycle.Entry) bool
 }
 
-// States returns where each kind of incident stands in a sink, according to its receipts.
-func States(j *cycle.Journal, sink string) map[cycle.IncidentKind]State {
-	states := map[cycle.IncidentKind]State{}
+// Loss is a place in the journal where cycles that may have written to a sink are missing.
+type Loss struct {
+	// After is the number of entries that come before it.
+	After int
+	// Digest identifies the findings that the sink was last told of, where it keeps that.
+	Digest string
+	// MayHaveOpened says that no incident is known to be open, and that a missing cycle may have opened one as Ref.
+	MayHaveOpened bool
+}
+
+// Receipts returns a sink's receipts for one kind of incident.
+func Receipts(j *cycle.Journal, sink string, kind cycle.IncidentKind) []cycle.Receipt {
+	var receipts []cycle.Receipt
 	for _, receipt := range j.Receipts {
-		if receipt.Sink == sink {
-			states[receipt.Incident] = states[receipt.Incident].after(receipt)
+		if receipt.Sink == sink && receipt.Incident == kind {
+			receipts = append(receipts, receipt)
 		}
 	}
 
-	return states
+	return receipts
 }
 
-// after returns the state that one more receipt leads to.
-func (s State) after(receipt cycle.Receipt) State {
-	newIncident := receipt.Step == cycle.StepOpen || receipt.Ref != s.Ref
-	if newIncident {
-		s.Announced = nil
+// StateOf returns the state that some receipts, of one sink and kind, add up to.
+func StateOf(receipts []cycle.Receipt) State {
+	if len(receipts) == 0 {
+		return State{}
 	}
 
-	return State{
-		Open:      receipt.Step != cycle.StepClose,
-		Ref:       receipt.Ref,
-		Key:       receipt.Key,
-		At:        receipt.At,
-		Announced: append(s.Announced, receipt.Announced...),
-	}
-}
-
-// backlog is the part of the journal that a sink has yet to hear of, for one kind of incident.
-type backlog struct {
-	kind    cycle.IncidentKind
-	sink    string
-	state   State
-	journal *cycle.Journal
-	now     *cycle.Entry
-	// settled holds the keys of the cycles that have a receipt.
-	settled map[string]bool
-}
-
-func newBacklog(kind cycle.IncidentKind, sink string, s State, j *cycle.Journal, now *cycle.Entry) backlog {
-	settled := settledCycles(kind, sink, j)
-
-	// The cycle in hand always gets a notice, even if that is a quiet one.
-	delete(settled, now.Key)
-
-	return backlog{kind: kind, sink: sink, state: s, journal: j, now: now, settled: settled}
-}
-
-func settledCycles(kind cycle.IncidentKind, sink string, j *cycle.Journal) map[string]bool {
-	settled := map[string]bool{}
-	for _, receipt := range j.Receipts {
-		if receipt.Sink != sink || receipt.Incident != kind {
-			continue
-		}
-
-		settled[receipt.Key] = true
-		for _, key := range receipt.Covers {
-			settled[key] = true
+	// open has the refs that are not closed, the one most lately written to last.
+	var open []string
+	for _, receipt := range receipts {
+		open = slices.DeleteFunc(open, func(ref string) bool { return ref == receipt.Ref })
+		if receipt.Step != cycle.StepClose {
+			open = append(open, receipt.Ref)
 		}
 	}
 
-	return settled
-}
-
-// owes reports whether the cycle has an escalation that was meant for the sink and has no receipt.
-func (b backlog) owes(e *cycle.Entry) bool {
-	if b.settled[e.Key] || !slices.Contains(e.Sinks, b.sink) || !escalates(b.kind, e) {
-		return false
+	if len(open) == 0 {
+		return State{Ref: receipts[len(receipts)-1].Ref}
 	}
 
-	return b.state.Only == nil || b.state.Only(e)
+	last := len(open) - 1
+	state := OpenAs(open[last], receipts)
+	state.Duplicates = open[:last]
+
+	return state
 }
 
-// lastTold returns the last cycle that the sink was told of, or nil if its record was lost.
-func (b backlog) lastTold() *cycle.Entry {
-	i := b.journal.Index(b.state.Key)
-	if i < 0 {
-		return nil
-	}
-
-	return b.journal.Entries[i]
-}
-
-// cycles returns the cycles after the last one told, up to now. Before them
-// comes any earlier one that is still owed, because a gap or an overlapping job
-// hid it at the time.
-//
-// If the sink was last told of cycle 4, cycle 2 is owed and now is 6, they are 2, 5 and 6.
-func (b backlog) cycles() []*cycle.Entry {
-	current := b.journal.Index(b.now.Key)
-
-	// The cycle in hand is always looked at: a clock set back must not silence it.
-	start := min(b.firstUntold(), current)
-
-	var cycles []*cycle.Entry
-	for _, e := range b.journal.Entries[:start] {
-		if b.owes(e) {
-			cycles = append(cycles, e)
+// OpenAs returns the state of an incident that is known to be open under a name.
+func OpenAs(ref string, receipts []cycle.Receipt) State {
+	state := State{Open: true, Ref: ref}
+	for _, receipt := range receipts {
+		switch {
+		case receipt.Ref != ref:
+		case receipt.Step == cycle.StepClose:
+			state.Receipts = nil
+		default:
+			state.Receipts = append(state.Receipts, receipt)
 		}
 	}
 
-	return append(cycles, b.journal.Entries[start:current+1]...)
-}
-
-// firstUntold returns the position after the last cycle told. It goes by the time if that record was lost.
-func (b backlog) firstUntold() int {
-	if i := b.journal.Index(b.state.Key); i >= 0 {
-		return i + 1
-	}
-
-	return b.journal.Until(b.state.At)
+	return state
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/operator/operator/internal/alert"
@@ -81,9 +80,8 @@ func (o *Operator) nextCycles() []time.Time {
 // sinkKinds returns the sinks' names less the watch's, such as "issues".
 func sinkKinds(outlets deliver.Outlets) []string {
 	kinds := []string{}
-	for _, name := range sinkNames(outlets) {
-		kind, _, _ := strings.Cut(name, ":")
-		kinds = append(kinds, kind)
+	for _, sink := range outlets.Sinks {
+		kinds = append(kinds, deliver.KindOf(sink))
 	}
 
 	return kinds

@@ -3,9 +3,12 @@ package loop
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/deliver"
+	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/records"
 	"github.com/operator/operator/internal/triage"
@@ -19,8 +22,10 @@ type question struct {
 	// asJournaled says to decide a cycle that is in the journal already as of that time, and not of at.
 	asJournaled bool
 
-	// sinks and answersAt go into the entry.
-	sinks     []string
+	// yardsticks are zero for a recorded cycle, whose observations are gone.
+	yardsticks triage.Yardsticks
+	// outlets is nil for a recorded cycle, which is not delivered.
+	outlets   *deliver.Outlets
 	answersAt time.Time
 }
 
@@ -37,7 +42,7 @@ type decided struct {
 // journal fails, it still returns a decision, taken as if the past were unknown.
 func (o *Operator) decide(keeper *records.Keeper, q question) (decided, error) {
 	var d decided
-	journal, err := keeper.Decide(q.at, func(j *cycle.Journal) *cycle.Entry {
+	journal, err := keeper.Decide(func(j *cycle.Journal) *cycle.Entry {
 		d = o.applyPolicy(j, q)
 		return d.entry
 	})
@@ -56,30 +61,53 @@ func (o *Operator) applyPolicy(j *cycle.Journal, q question) decided {
 	}
 
 	d.decision = policy.Decide(q.cycle, q.class, o.Watch.Config.Policy, j, q.at)
-	d.decision.Missed = o.missedCycles(j, cmp.Or(q.cycle.StartedAt, q.at), q.at)
+	d.decision.Missed = o.missedCycles(j, q)
+	d.decision.Reassessed = o.reassess(j, q)
 
 	d.entry = cycle.NewEntry(q.cycle, q.class, d.decision)
-	d.entry.Sinks = q.sinks
 	d.entry.AnswersAt = q.answersAt
+	if d.entry.Escalate && d.entry.Verdict.Regression() {
+		d.entry.Reds = q.yardsticks.Attach(d.entry.Reds)
+	}
+	if q.outlets != nil {
+		d.entry.Sinks = sinkNames(*q.outlets)
+		d.entry.Unheard = q.outlets.WhyUnheard(o.Delivery, o.Watch.Config.Escalation, d.entry)
+	}
 
 	return d
 }
 
+// reassess looks at the checks that fell earlier and are not red now, for any that is held to something else.
+func (o *Operator) reassess(j *cycle.Journal, q question) []cycle.Reassessment {
+	if len(q.yardsticks.Observed) == 0 {
+		return nil
+	}
+
+	now := (&cycle.Entry{Reds: q.class.Reds}).Results()
+	fallen := incident.Fallen(j, o.Watch.Config.Escalation.ResolveAfter)
+
+	return q.yardsticks.Reassess(slices.DeleteFunc(fallen, func(red cycle.Red) bool { return now.Of(red.Check).Red() }))
+}
+
 // missedCycles counts the scheduled cycles between the last one on record and this one.
-func (o *Operator) missedCycles(j *cycle.Journal, started, decidedAt time.Time) int {
-	before := j.Until(decidedAt.Add(-time.Nanosecond))
+func (o *Operator) missedCycles(j *cycle.Journal, q question) int {
+	before := j.Before(q.cycle.Key)
 	if before == 0 {
 		return 0
 	}
 
-	return o.Watch.Config.Cadence.Missed(j.Entries[before-1].At, started)
+	return o.Watch.Config.Cadence.Missed(j.Entries[before-1].At, cmp.Or(q.cycle.StartedAt, q.at))
 }
 
 // Decide decides a recorded cycle and journals it once. A cycle that is in the
 // journal already is decided as of that time, unless the clock was fixed.
 func (o *Operator) Decide(ctx context.Context, c *cycle.Cycle, clockFixed bool) (cycle.Decision, *cycle.Entry, error) {
 	q := question{cycle: c, class: triage.Classify(c), at: o.Now(), asJournaled: !clockFixed}
-	keeper := records.Open(ctx, o.Watch.Journal(c.Tenant), o.Records, q.at)
+
+	// The cycle belongs to the history of the watch that ran it.
+	at := o.Watch.Journal(c.Tenant)
+	at.Watch = cmp.Or(c.Watch, c.Config, at.Watch)
+	keeper := records.Open(ctx, at, o.Records, cmp.Or(c.StartedAt, q.at))
 
 	d, err := o.decide(keeper, q)
 	if d.earlier != nil {

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/records"
+	"github.com/operator/operator/internal/triage"
 )
 
 // concluded is a cycle with its verdict.
@@ -21,20 +24,29 @@ type concluded struct {
 // writes: the journal, the sinks, their receipts, the files, the heartbeat. No
 // failure of one keeps the others from being tried.
 func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past past) (Outcome, error) {
+	endTurn := takeTurn(ctx, past.keeper)
+	defer endTurn()
+
 	c := found.cycle
 	decided, unjournaled := o.decide(past.keeper, question{
-		cycle:     c,
-		class:     found.class,
-		at:        o.Now(),
-		sinks:     sinkNames(plan.outlets),
-		answersAt: past.answersAt,
+		cycle:      c,
+		class:      found.class,
+		at:         o.Now(),
+		yardsticks: triage.Yardsticks{Baseline: plan.suite.Baseline, Observed: found.observed},
+		outlets:    &plan.outlets,
+		answersAt:  past.answersAt,
 	})
 
+	c.Escalation.Unheard = decided.entry.Unheard
 	shown := alert.New(c, decided.decision, decided.entry)
 	c.Judgment = o.askModel(ctx, decided.entry, shown)
 
 	notifier := o.newNotifier(plan.outlets, past.keeper, decided, shown)
-	undelivered := notifier.notify(ctx)
+	standings, undelivered := notifier.notify(ctx)
+
+	// The alert that is kept also says what the sinks were told.
+	decided.decision.Incidents = standings
+	shown = alert.New(c, decided.decision, decided.entry)
 
 	storing, cancel := afterSignal(ctx, lastUpload)
 	defer cancel()
@@ -58,4 +70,12 @@ func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past 
 		IssueURL:   notifier.issueURL(),
 		ArtifactID: published.id,
 	}, err
+}
+
+// takeTurn waits for the cycles that are ahead of this one on the same disk. After a signal it waits little.
+func takeTurn(ctx context.Context, keeper *records.Keeper) (end func()) {
+	ctx, cancel := afterSignal(ctx, time.Second/2)
+	defer cancel()
+
+	return keeper.TakeTurn(ctx)
 }

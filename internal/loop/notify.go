@@ -56,34 +56,40 @@ func (o *Operator) newNotifier(
 	return notifier{outlets: outlets, delivery: delivery, keeper: keeper}
 }
 
-// notify brings each sink up to date, and then the list of unanswered holds.
-func (n notifier) notify(ctx context.Context) error {
+// notify brings each sink up to date, and then the list of unanswered holds. It returns where the incidents stand.
+func (n notifier) notify(ctx context.Context) ([]cycle.Standing, error) {
 	ctx, cancel := afterSignal(ctx, lastDelivery)
 	defer cancel()
 
-	receipts, undelivered := n.delivery.Send(ctx)
-	n.keep(receipts)
+	sent, undelivered := n.delivery.Send(ctx)
+	keep(n.keeper, sent.Receipts)
 	if n.outlets.Issues == nil {
-		return undelivered
+		return sent.Standings, undelivered
 	}
 
-	receipts, unlisted := n.outlets.Issues.ListHolds(ctx, n.delivery.Journal, n.delivery.Now())
-	n.keep(receipts)
+	listed, unlisted := n.outlets.Issues.ListHolds(ctx, n.delivery.Journal, n.delivery.Now())
+	keep(n.keeper, listed)
 
-	return errors.Join(undelivered, unlisted)
+	return sent.Standings, errors.Join(undelivered, unlisted)
 }
 
 // notifyUnrecorded tells each sink that this cycle's record could not be stored.
 func (n notifier) notifyUnrecorded(ctx context.Context) error {
-	receipts, err := n.delivery.SendUnrecorded(ctx)
-	n.keep(receipts)
+	sent, err := n.delivery.SendUnrecorded(ctx)
+	keep(n.keeper, sent.Receipts)
 
 	return err
 }
 
-func (n notifier) keep(receipts []cycle.Record) {
-	if len(receipts) > 0 {
-		_ = n.keeper.Append(receipts...) // the keeper reports a failure when the journal is to be stored
+// keep journals receipts. The keeper reports a failure when the journal is to be stored.
+func keep[R cycle.Record](keeper *records.Keeper, receipts []R) {
+	lines := make([]cycle.Record, len(receipts))
+	for i, receipt := range receipts {
+		lines[i] = receipt
+	}
+
+	if len(lines) > 0 {
+		_ = keeper.Append(lines...)
 	}
 }
 

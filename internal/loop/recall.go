@@ -23,7 +23,7 @@ func (o *Operator) recall(ctx context.Context, plan plan, started time.Time) pas
 		return past{keeper: keeper}
 	}
 
-	all, err := takeAnswers(ctx, plan.outlets.Inbox, keeper)
+	all, err := takeAnswers(ctx, plan.outlets.Inbox, keeper, started)
 	if err != nil {
 		o.logf("reading the answers on issues: %v", err)
 
@@ -39,11 +39,11 @@ func (o *Operator) recall(ctx context.Context, plan plan, started time.Time) pas
 
 // takeAnswers journals the inbox's answers, and reports whether that was all of
 // them. One about a cycle behind an open gap can be taken only once the gap has healed.
-func takeAnswers(ctx context.Context, from *inbox.Inbox, keeper *records.Keeper) (all bool, err error) {
+func takeAnswers(ctx context.Context, from *inbox.Inbox, keeper *records.Keeper, now time.Time) (all bool, err error) {
 	j, err := keeper.Journal()
 	if err != nil {
 		return false, err
 	}
 
-	return !j.HasOpenGap(), from.Collect(ctx, j, keeper.Append)
+	return !j.HasOpenGap(), from.Collect(ctx, j, now, keeper.Offer)
 }

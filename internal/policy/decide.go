@@ -18,7 +18,7 @@ func Decide(c *cycle.Cycle, class cycle.Classification, p cycle.Policy, j *cycle
 		class.Floor = cycle.FloorPolicyMoved
 	}
 
-	before := entriesBefore(j, c.Key, at)
+	before := j.Before(c.Key)
 	evaluator := NewEvaluator(p, j, before)
 	ruling := evaluator.Evaluate(class, at)
 
@@ -34,15 +34,6 @@ func Decide(c *cycle.Cycle, class cycle.Classification, p cycle.Policy, j *cycle
 		Joined:  evaluator.joined(class, at),
 		Recent:  recent(class.Reds, j.Entries[:before]),
 	}
-}
-
-// entriesBefore counts the entries that precede a cycle, which may itself be in the journal already.
-func entriesBefore(j *cycle.Journal, key string, at time.Time) int {
-	if i := j.Index(key); i >= 0 {
-		return i
-	}
-
-	return j.Until(at)
 }
 
 // nearExpiry returns the named clause's last day, if that is near.

@@ -25,8 +25,6 @@ type streak struct {
 	from int
 	// checks are those that it rests on.
 	checks map[cycle.CheckKey]cycle.Check
-	// watch is the one that last added to it. Another watch's green says nothing about that one's drift.
-	watch string
 }
 
 func newStreak(clause cycle.Clause) streak {
@@ -88,7 +86,6 @@ func (s *streak) worstCovered(e *cycle.Entry) cycle.Result {
 // extend counts a cycle whose verdict rested on a covered check.
 func (s *streak) extend(e *cycle.Entry) {
 	s.cycles++
-	s.watch = e.Watch
 
 	for _, red := range e.Reds {
 		if red.Result() == cycle.Fell && s.covers(e, red.Check) {
@@ -101,17 +98,11 @@ func (s *streak) extend(e *cycle.Entry) {
 func (s *streak) restart(from int) {
 	s.cycles = 0
 	s.from = from
-	s.watch = ""
 	clear(s.checks)
 }
 
 // endedBy reports whether a cycle with no covered red shows that the streak's drift has gone.
 func (ev *Evaluator) endedBy(s *streak, e *cycle.Entry) bool {
-	otherWatch := s.watch != "" && e.Watch != "" && s.watch != e.Watch
-	if otherWatch {
-		return false
-	}
-
 	// In missing cycles, any case that the clause names may have drifted.
 	if ev.reachesGap(s) && !testedCases(e, s.clause.Cases) {
 		return false

@@ -186,19 +186,15 @@ func TestOnlyACycleThatTestedTheCheckEndsItsStreak(t *testing.T) {
 			wakes:  true,
 		},
 		{
-			name: "the entry does not say what was red",
-			change: func(e *cycle.Entry) {
-				e.Verdict = cycle.Draw
-				e.Unknown.Reds = true
-			},
+			name:   "the entry does not say what was red",
+			change: func(e *cycle.Entry) { e.Verdict = cycle.Draw },
 			reason: "used up",
 			wakes:  true,
 		},
 		{
-			name:   "it is dated in the future",
+			name:   "it is dated in the future, which takes nothing from it",
 			change: func(e *cycle.Entry) { e.At = noon.AddDate(1, 0, 0) },
-			reason: "used up",
-			wakes:  true,
+			reason: "cycle 1 of",
 		},
 	}
 
@@ -220,10 +216,11 @@ func TestAnotherWatchEndsNoStreak(t *testing.T) {
 	t.Parallel()
 
 	j := past("drift:a drift:a clean")
+	j.Entries[0].Watch = "prod.toml"
 	j.Entries[1].Watch = "prod.toml"
 	j.Entries[2].Watch = "staging.toml"
 
-	testbed.Contains(t, driftOnA(flaky, j).Reason, "used up")
+	testbed.Contains(t, driftOnA(flaky, j.Of("prod.toml")).Reason, "used up")
 }
 
 func TestAStreakStaysUnknownWhileItsCaseIsSuspended(t *testing.T) {

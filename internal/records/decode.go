@@ -16,8 +16,6 @@ type record struct {
 	at time.Time
 	// value is a *cycle.Entry, a *cycle.Answer, a *cycle.Receipt or a *gapRecord.
 	value any
-	// line is the line's position in the file.
-	line int
 }
 
 var errIncomplete = errors.New("a required key is missing")

@@ -45,6 +45,22 @@ func (f *file) merge(other io.Reader) error {
 	})
 }
 
+// settle appends the lines that were missing at a gap, and then its settlement.
+// It is one write, since only the settlement tells that they are older than the lines above.
+func (f *file) settle(missing io.Reader, settlement *gapRecord) error {
+	return f.extend(func(handle *os.File) ([]byte, error) {
+		restored, err := Lacks(io.NewSectionReader(handle, 0, f.length), missing)
+		if err != nil {
+			return nil, err
+		}
+
+		settlement.RestoredAfter = f.contents.lastID()
+		line, err := f.contents.encodeNew([]cycle.Record{settlement})
+
+		return append(restored, line...), err
+	})
+}
+
 // journal returns all that the file holds.
 func (f *file) journal() (*cycle.Journal, error) {
 	var journal *cycle.Journal

@@ -2,6 +2,7 @@ package records
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
@@ -19,19 +20,47 @@ type gapRecord struct {
 	Why   string         `json:"why"`
 	Job   cycle.Job      `json:"job,omitzero"`
 
+	Watch     string `json:"watch,omitempty"`
+	CycleLost bool   `json:"cycle_lost,omitzero"`
+	// RestoredAfter is on a settlement. The lines between that record and this one were missing at the gap.
+	RestoredAfter string `json:"restored_after,omitempty"`
+
 	// damage marks a record that stands in for a line that cannot be read.
 	damage bool
 }
 
 func newGap(name string, state cycle.GapState, at time.Time, why string) *gapRecord {
-	head := cycle.NewHead(cycle.KindGap, name+":"+string(state))
-
-	return &gapRecord{Head: head, Name: name, At: at, State: state, Why: why}
+	return &gapRecord{Head: gapHead(name, state), Name: name, At: at, State: state, Why: why}
 }
+
+func gapHead(name string, state cycle.GapState) cycle.Head {
+	return cycle.NewHead(cycle.KindGap, name+":"+string(state))
+}
+
+// jobGapPrefix starts the name of a gap that a job met, which is the only kind that is ever open.
+const jobGapPrefix = "run-"
+
+// settles reports whether the record may be the end of a gap that was open.
+func (r *gapRecord) settles() bool {
+	return r.State != cycle.GapOpen && r.Job == cycle.Job{} && strings.HasPrefix(r.Name, jobGapPrefix)
+}
+
+// openingID returns the id of the record that opened the gap.
+func (r *gapRecord) openingID() string { return gapHead(r.Name, cycle.GapOpen).ID }
 
 // gapAfter returns the gap in its place, after so many entries.
 func (r *gapRecord) gapAfter(entries int) cycle.Gap {
-	return cycle.Gap{Name: r.Name, At: r.At, State: r.State, Why: r.Why, Job: r.Job, Damage: r.damage, After: entries}
+	return cycle.Gap{
+		Name:      r.Name,
+		At:        r.At,
+		State:     r.State,
+		Why:       r.Why,
+		Job:       r.Job,
+		Watch:     r.Watch,
+		CycleLost: r.CycleLost,
+		Damage:    r.damage,
+		After:     entries,
+	}
 }
 
 // damagedLine stands in for a line that cannot be read.
@@ -50,7 +79,7 @@ func unwritable(entries int) cycle.Gap {
 
 // fetchGap returns the gap that a job's fetch leaves, or nil if it leaves none.
 func fetchGap(job cycle.Job, fetched Fetched, failure error, now time.Time) *gapRecord {
-	name := fmt.Sprintf("run-%d-attempt-%d", job.ID, job.Attempt)
+	name := fmt.Sprintf("%s%d-attempt-%d", jobGapPrefix, job.ID, job.Attempt)
 
 	var gap *gapRecord
 	switch {
@@ -60,7 +89,7 @@ func fetchGap(job cycle.Job, fetched Fetched, failure error, now time.Time) *gap
 		why := fmt.Sprintf("the journal could not be restored (%v); a later cycle will bring it back", failure)
 		gap = newGap(name, cycle.GapOpen, now, why)
 	case fetched.Lost != "":
-		gap = newGap(name, cycle.GapPermanent, now, fetched.Lost)
+		gap = lossGap(name, fetched, now)
 	default:
 		return nil
 	}
@@ -72,30 +101,41 @@ func fetchGap(job cycle.Job, fetched Fetched, failure error, now time.Time) *gap
 // settlement returns the record that ends an open gap, once its journal has been fetched.
 func settlement(gap cycle.Gap, fetched Fetched, now time.Time) *gapRecord {
 	if fetched.Lost != "" {
-		return newGap(gap.Name, cycle.GapPermanent, now, fetched.Lost)
+		return lossGap(gap.Name, fetched, now)
 	}
 
 	return newGap(gap.Name, cycle.GapHealed, now, "the journal could not be restored at the time")
 }
 
-// permanentGap returns a gap for the given reason, or nothing if there is no reason.
-func permanentGap(why string, now time.Time) []cycle.Record {
+// lossGap returns the gap for records that a store will never have.
+func lossGap(name string, fetched Fetched, now time.Time) *gapRecord {
+	gap := newGap(name, cycle.GapPermanent, now, fetched.Lost)
+	gap.CycleLost = fetched.CycleLost
+
+	return gap
+}
+
+// permanentGap returns a gap in one watch's history, or nothing if there is no reason for one.
+func permanentGap(watch, why string, now time.Time) []cycle.Record {
 	if why == "" {
 		return nil
 	}
 
-	return []cycle.Record{newGap(NewKey(now), cycle.GapPermanent, now, why)}
+	gap := newGap(NewKey(now), cycle.GapPermanent, now, why)
+	gap.Watch = watch
+
+	return []cycle.Record{gap}
 }
 
-// unattended reports whether the journal reaches each new disk by some means that the operator cannot see.
-func (s Settings) unattended() bool { return s.NewDisk && s.Store == nil }
+// keptByWorkflow reports whether the journal reaches each new disk by means that the operator cannot see.
+func (s Settings) keptByWorkflow() bool { return s.NewDisk && s.Store == nil }
 
 // whyMissing says why the journal's earlier cycles are known to be missing, or returns "".
 func (s Settings) whyMissing(j *cycle.Journal) string {
 	switch {
 	case s.StreakUnknown:
 		return "the operator was told, with --streak-unknown, that earlier cycles are missing"
-	case s.unattended() && len(j.Entries) == 0:
+	case s.keptByWorkflow() && len(j.Entries) == 0:
 		return "this CI job started with no journal; keep it between jobs, in a cache or an artifact"
 	default:
 		return ""
@@ -105,7 +145,7 @@ func (s Settings) whyMissing(j *cycle.Journal) string {
 // whyOutdated says why the journal may be an old copy, or returns "". A cache
 // that is no longer saved would otherwise let a clause hold for ever.
 func (s Settings) whyOutdated(j *cycle.Journal, now time.Time) string {
-	if !s.unattended() || len(j.Entries) == 0 {
+	if !s.keptByWorkflow() || len(j.Entries) == 0 {
 		return ""
 	}
 

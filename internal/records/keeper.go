@@ -10,18 +10,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 )
-
-// Location is where a watch's records are on disk.
-type Location struct {
-	Path string
-	// Unfiled is a journal whose records belong in this one, or is empty.
-	Unfiled string
-}
 
 // Settings say how a journal gets from one cycle to the next. The zero value is a disk that lasts.
 type Settings struct {
@@ -43,6 +37,7 @@ type Settings struct {
 // keeper remembers that, and from then on refuses to hand out the journal to be
 // stored, so that it cannot pass for the newest.
 type Keeper struct {
+	at            Location
 	file          *file
 	settings      Settings
 	failure       error
@@ -52,32 +47,32 @@ type Keeper struct {
 // Open brings the journal up to date, and records a gap wherever it may not be.
 // It always returns a keeper; see [Keeper.Err].
 func Open(ctx context.Context, at Location, settings Settings, now time.Time) *Keeper {
-	k := &Keeper{file: &file{path: at.Path}, settings: settings}
-	k.failure = k.prepare(ctx, at, now)
+	k := &Keeper{at: at, file: &file{path: at.Path}, settings: settings}
+	k.failure = k.prepare(ctx, now)
 
 	return k
 }
 
-func (k *Keeper) prepare(ctx context.Context, at Location, now time.Time) error {
+func (k *Keeper) prepare(ctx context.Context, now time.Time) error {
 	if k.settings.Store != nil {
 		if err := k.restore(ctx, now); err != nil {
 			return err
 		}
 	}
 
-	err := k.file.update(func(j *cycle.Journal) []cycle.Record {
-		return permanentGap(k.settings.whyMissing(j), now)
+	err := k.file.update(func(all *cycle.Journal) []cycle.Record {
+		return permanentGap(k.at.Watch, k.settings.whyMissing(k.at.history(all)), now)
 	})
 	if err != nil {
 		return err
 	}
 
-	if err := k.takeInUnfiled(at.Unfiled); err != nil || !k.settings.unattended() {
+	if err := k.takeInUnfiled(k.at.Unfiled); err != nil || !k.settings.keptByWorkflow() {
 		return err
 	}
 
-	return k.file.update(func(j *cycle.Journal) []cycle.Record {
-		return permanentGap(k.settings.whyOutdated(j, now), now)
+	return k.file.update(func(all *cycle.Journal) []cycle.Record {
+		return permanentGap(k.at.Watch, k.settings.whyOutdated(k.at.history(all), now), now)
 	})
 }
 
@@ -104,13 +99,18 @@ func (k *Keeper) Err() error { return k.failure }
 // RepeatsOldJob reports whether this job is a re-run of one that later jobs have followed.
 func (k *Keeper) RepeatsOldJob() bool { return k.repeatsOldJob }
 
-// Journal returns the records.
+// Journal returns the watch's history.
 func (k *Keeper) Journal() (*cycle.Journal, error) {
 	if k.failure != nil {
 		return nil, k.failure
 	}
 
-	return k.file.journal()
+	all, err := k.file.journal()
+	if err != nil {
+		return nil, err
+	}
+
+	return k.at.history(all), nil
 }
 
 // Lines returns the journal's bytes, to be stored.
@@ -127,6 +127,9 @@ func (k *Keeper) Append(records ...cycle.Record) error {
 	return k.remember(k.file.append(records...))
 }
 
+// Offer is Append for records that a later cycle can get again, so that a failure does not count against the journal.
+func (k *Keeper) Offer(records ...cycle.Record) error { return k.file.append(records...) }
+
 // Merge adds the lines of another copy that the journal lacks.
 func (k *Keeper) Merge(lines []byte) error {
 	return k.remember(k.file.merge(bytes.NewReader(lines)))
@@ -142,14 +145,19 @@ func (k *Keeper) remember(err error) error {
 // writer in between, and returns the journal with the entry in it.
 //
 // If the journal fails, a decision is still needed. decide is then called with
-// what is known and a gap at now: with no record of a hold, the next cycle would
+// what is known and a gap after it: with no record of a hold, the next cycle would
 // count the streak short, so no clause with a limit may hold.
-func (k *Keeper) Decide(now time.Time, decide func(*cycle.Journal) *cycle.Entry) (*cycle.Journal, error) {
+func (k *Keeper) Decide(decide func(*cycle.Journal) *cycle.Entry) (*cycle.Journal, error) {
 	known := &cycle.Journal{}
 	if k.failure == nil {
-		k.failure = k.file.update(func(j *cycle.Journal) []cycle.Record {
-			known = j
-			return []cycle.Record{decide(j)}
+		k.failure = k.file.update(func(all *cycle.Journal) []cycle.Record {
+			known = k.at.history(all)
+			entry := decide(known)
+			if !slices.Contains(all.Watches(), k.at.Watch) {
+				entry.Continues = k.at.formerID(all)
+			}
+
+			return []cycle.Record{entry}
 		})
 	}
 
@@ -158,7 +166,7 @@ func (k *Keeper) Decide(now time.Time, decide func(*cycle.Journal) *cycle.Entry)
 		return recorded, nil
 	}
 
-	known.Gaps = append(known.Gaps, unwritable(known.Until(now)))
+	known.Gaps = append(known.Gaps, unwritable(len(known.Entries)))
 	known.Entries = append(known.Entries, decide(known))
 
 	return known, fmt.Errorf("recording the decision: %w", err)

@@ -19,7 +19,7 @@ type cannedStore struct {
 
 func (s cannedStore) Fetch(context.Context) (Fetched, error) { return s.newest, s.newestErr }
 
-func (s cannedStore) FetchBehind(context.Context, cycle.Gap) (Fetched, error) {
+func (s cannedStore) FetchMissed(context.Context, cycle.Gap) (Fetched, error) {
 	return s.behind, s.behindErr
 }
 
@@ -138,7 +138,7 @@ func TestAJournalThatCannotBeWrittenIsAGapAndIsNeverStored(t *testing.T) {
 	keeper := Open(t.Context(), Location{Path: underAFile}, Settings{}, onDay(1))
 
 	var seen outline
-	j, err := keeper.Decide(onDay(1), func(j *cycle.Journal) *cycle.Entry {
+	j, err := keeper.Decide(func(j *cycle.Journal) *cycle.Entry {
 		seen = outlineOf(j)
 		return entry(1)
 	})

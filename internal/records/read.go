@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,17 +24,6 @@ func Read(r io.Reader) (*cycle.Journal, error) {
 	}
 
 	return c.journal(), nil
-}
-
-// Read reads the journal on disk. It makes none and changes nothing.
-func (l Location) Read() (*cycle.Journal, error) {
-	handle, err := os.Open(l.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer handle.Close()
-
-	return Read(handle)
 }
 
 // contents is the distinct records that have been read so far.
@@ -101,8 +90,18 @@ func (c *contents) add(r record) {
 		c.ids = map[string]bool{}
 	}
 	c.ids[r.id] = true
-	r.line = c.lines
 	c.records = append(c.records, r)
+}
+
+// lastID returns the id of the last record that has a line of its own.
+func (c *contents) lastID() string {
+	for _, r := range slices.Backward(c.records) {
+		if gap, isGap := r.value.(*gapRecord); !isGap || !gap.damage {
+			return r.id
+		}
+	}
+
+	return ""
 }
 
 type decodedLine struct {

@@ -43,9 +43,5 @@ func upgradeEntry(entry *cycle.Entry) {
 		})
 	}
 
-	entry.Unknown = cycle.Unknowns{
-		AssertionIDs: true,
-		Reds:         entry.Verdict == cycle.Draw && len(entry.Reds) == 0,
-		Cost:         true,
-	}
+	entry.Unknown = cycle.Unknowns{AssertionIDs: true, Cost: true}
 }

@@ -11,10 +11,10 @@ import (
 // Store has a watch's journal where the disk does not last from cycle to cycle.
 // It only says what it found. Whether that makes a gap is decided here.
 type Store interface {
-	// Fetch returns the journal that this job should start from. Its error is published.
+	// Fetch returns the journal that this job should start from. The text of its error is shown in alerts.
 	Fetch(ctx context.Context) (Fetched, error)
-	// FetchBehind returns the journal that an earlier job failed to fetch. It comes after a Fetch that worked.
-	FetchBehind(ctx context.Context, gap cycle.Gap) (Fetched, error)
+	// FetchMissed returns the journal that an earlier job failed to fetch. It comes after a Fetch that worked.
+	FetchMissed(ctx context.Context, gap cycle.Gap) (Fetched, error)
 }
 
 // Fetched is a journal from a store.
@@ -22,6 +22,8 @@ type Fetched struct {
 	Lines []byte
 	// Lost says why records may be missing even with these lines, or is empty.
 	Lost string
+	// CycleLost says that a job is known to have run and to have left no record.
+	CycleLost bool
 	// RepeatsOldJob says that later jobs have run since this one first did.
 	RepeatsOldJob bool
 }
@@ -60,11 +62,11 @@ func (k *Keeper) heal(ctx context.Context, now time.Time) error {
 		}
 		tried[gap.Name] = true
 
-		fetched, err := k.settings.Store.FetchBehind(ctx, gap)
+		fetched, err := k.settings.Store.FetchMissed(ctx, gap)
 		if err != nil {
 			continue // it stays open for the next cycle
 		}
-		if err := k.takeIn(fetched, settlement(gap, fetched, now)); err != nil {
+		if err := k.file.settle(bytes.NewReader(fetched.Lines), settlement(gap, fetched, now)); err != nil {
 			return err
 		}
 	}
@@ -80,8 +82,7 @@ func firstOpenGap(j *cycle.Journal, except map[string]bool) (cycle.Gap, bool) {
 	return cycle.Gap{}, false
 }
 
-// takeIn merges fetched lines, and then records gap unless it is nil. The
-// order matters: a gap must never be called healed without its records.
+// takeIn merges fetched lines, and then records the gap after them, unless it is nil.
 func (k *Keeper) takeIn(fetched Fetched, gap *gapRecord) error {
 	if err := k.file.merge(bytes.NewReader(fetched.Lines)); err != nil || gap == nil {
 		return err

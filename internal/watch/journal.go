@@ -21,16 +21,26 @@ import (
 // A cycle that is refused before it can tell which of these is meant writes to
 // an unfiled journal, which the next cycle that can tell takes in.
 func (w *Watch) Journal(tenant string) records.Location {
+	at := records.Location{Watch: w.ID, Vacated: w.vacated}
 	if w.givenJournal != "" {
-		return records.Location{Path: w.givenJournal}
+		at.Path = w.givenJournal
+		at.Given = true
+
+		return at
 	}
 
-	unfiled := w.home("decisions", "_unfiled"+w.suffix()+".jsonl")
+	at.Path = w.home("decisions", "_unfiled"+w.suffix()+".jsonl")
 	if own := w.ownJournal(tenant); own != "" {
-		return records.Location{Path: own, Unfiled: unfiled}
+		at.Unfiled = at.Path
+		at.Path = own
 	}
 
-	return records.Location{Path: unfiled}
+	return at
+}
+
+// vacated reports whether id is the path of a config that has gone, so that this watch may be that one, moved.
+func (w *Watch) vacated(id string) bool {
+	return w.ID == w.ConfigPath() && path.Ext(id) == ".toml" && !disk.Exists(disk.Resolve(w.Repository, id))
 }
 
 // ownJournal returns the path of the suite's journal, or "" if there is no telling.

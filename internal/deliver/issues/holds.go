@@ -80,9 +80,9 @@ func (s *Issues) isDue(list holdList, j *cycle.Journal) bool {
 		return false
 	}
 
-	lastListed := incident.States(j, s.Name())[holdsKind].At
+	listings := incident.Receipts(j, s.Name(), holdsKind)
 
-	return list.holds[0].At.After(lastListed)
+	return len(listings) == 0 || j.Index(list.holds[0].Key) >= listings[len(listings)-1].After
 }
 
 // publish edits the list's issue, or opens one.

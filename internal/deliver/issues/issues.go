@@ -45,36 +45,50 @@ func (s *Issues) States(ctx context.Context, j *cycle.Journal) (map[cycle.Incide
 		return nil, err
 	}
 
-	states := incident.States(j, s.Name())
+	states := map[cycle.IncidentKind]incident.State{}
 	for _, kind := range cycle.IncidentKinds {
-		state := states[kind]
-		issue, open := s.open[kind]
-		if open {
-			state = issue.catchUp(state, j)
-		}
+		receipts := incident.Receipts(j, s.Name(), kind)
 
-		state.Open = open
-		state.Digest = issue.Digest
-		states[kind] = state
+		if issue, open := s.open[kind]; open {
+			states[kind] = issue.state(receipts, j)
+		} else if len(receipts) > 0 {
+			states[kind] = incident.State{Ref: receipts[len(receipts)-1].Ref}
+		} else {
+			states[kind] = incident.State{}
+		}
 	}
 
 	return states, nil
 }
 
-// catchUp brings what the receipts say up to an open issue. Receipts that are
-// behind the issue would count a recovery from too early.
-func (issue ownIssue) catchUp(state incident.State, j *cycle.Journal) incident.State {
-	if issue.ref() != state.Ref {
-		return incident.State{Ref: issue.ref(), Key: issue.Key, At: issue.At}
-	}
+// state returns where an open issue's incident stands. Its marker names the
+// last cycle that it was told of, and so shows whether a receipt is lost.
+func (issue ownIssue) state(receipts []cycle.Receipt, j *cycle.Journal) incident.State {
+	state := incident.OpenAs(issue.ref(), receipts)
 
-	showsLostCycle := issue.At.After(state.At) && j.Index(issue.Key) < 0
-	if showsLostCycle {
-		state.Key = issue.Key
-		state.At = issue.At
+	received := slices.ContainsFunc(state.Receipts, func(r cycle.Receipt) bool { return r.Key == issue.Key })
+	if !received {
+		state.Loss = &incident.Loss{After: issue.position(j), Digest: issue.Digest}
 	}
 
 	return state
+}
+
+// position returns the number of entries that come before the cycle that the issue shows.
+func (issue ownIssue) position(j *cycle.Journal) int {
+	if i := j.Index(issue.Key); i >= 0 {
+		return i
+	}
+
+	// Its entry is missing: at the latest gap, or it is in another machine's journal and only its time can place it.
+	position := 0
+	if gaps := j.Unhealed(); len(gaps) > 0 {
+		position = gaps[len(gaps)-1].After
+	}
+
+	later := slices.IndexFunc(j.Entries[position:], func(e *cycle.Entry) bool { return e.At.After(issue.At) })
+
+	return position + max(later, 0)
 }
 
 // Send opens, updates or closes the incident's issue, and returns its number

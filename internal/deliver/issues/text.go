@@ -69,7 +69,7 @@ func newReds(m alert.Message) []cycle.Red {
 		news[cause] = true
 	}
 
-	told := func(red cycle.Red) bool { return !news[incident.CheckCause(red.Check)] }
+	told := func(red cycle.Red) bool { return !news[incident.CheckFinding(red.Check)] }
 
 	return slices.DeleteFunc(slices.Clone(m.Entry.Reds), told)
 }

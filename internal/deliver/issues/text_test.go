@@ -45,7 +45,9 @@ func lateGrowth(c *cycle.Cycle, d cycle.Decision) alert.Message {
 		Step:  cycle.StepGrow,
 		Entry: e,
 		Late:  []*cycle.Entry{e},
-		News:  incident.Causes(cycle.IncidentRegression, e),
+	}
+	for _, red := range e.Reds {
+		notice.News = append(notice.News, incident.CheckFinding(red.Check))
 	}
 
 	return alert.Message{Notice: notice, Watch: c.Suite, Alert: alert.New(c, d, e)}

@@ -39,6 +39,8 @@ type Event struct {
 	CheckCount int         `json:"check_count,omitzero"`
 	Late       []string    `json:"late_cycles,omitempty"`
 	URL        string      `json:"url,omitempty"`
+	// Unconfirmed marks the closing of an incident that a lost cycle may or may not have opened.
+	Unconfirmed bool `json:"unconfirmed,omitzero"`
 }
 
 func testEvent(watch string) Event {
@@ -50,28 +52,29 @@ func testEvent(watch string) Event {
 	}
 }
 
-// newEvent returns a message as an event of the incident called ref.
-func newEvent(m alert.Message, ref string) Event {
+// newEvent returns a message as an event.
+func newEvent(m alert.Message) Event {
 	e := m.Entry
 	decisive := slices.DeleteFunc(slices.Clone(e.Reds), func(red cycle.Red) bool { return !red.Decisive })
 
 	return Event{
-		Format:     eventFormat,
-		Event:      eventName(m),
-		Watch:      m.Watch,
-		Incident:   string(m.Kind),
-		Ref:        ref,
-		Text:       m.Opening(alert.InPlainText).String(),
-		Suite:      m.Alert.Suite(),
-		Causes:     causes(e),
-		Key:        e.Key,
-		Verdict:    e.Verdict,
-		Floor:      string(e.Floor),
-		Wall:       e.Wall,
-		Checks:     first(decisive, maxChecks),
-		CheckCount: len(decisive),
-		Late:       keys(first(m.Late, maxLate)),
-		URL:        m.JobURL,
+		Format:      eventFormat,
+		Event:       eventName(m),
+		Watch:       m.Watch,
+		Incident:    string(m.Kind),
+		Ref:         m.Ref,
+		Text:        m.Opening(alert.InPlainText).String(),
+		Suite:       m.Alert.Suite(),
+		Causes:      causes(e),
+		Key:         e.Key,
+		Verdict:     e.Verdict,
+		Floor:       string(e.Floor),
+		Wall:        e.Wall,
+		Checks:      first(decisive, maxChecks),
+		CheckCount:  len(decisive),
+		Late:        keys(first(m.Late, maxLate)),
+		URL:         m.JobURL,
+		Unconfirmed: m.Unconfirmed,
 	}
 }
 
@@ -81,7 +84,7 @@ func eventName(m alert.Message) string {
 		return "opened"
 	case m.Step == cycle.StepGrow:
 		return "grown"
-	case m.Accepted:
+	case m.Accepted():
 		return "accepted"
 	default:
 		return "recovered"

@@ -49,7 +49,7 @@ func TestAnEventCountsTheChecksThatItLeavesOut(t *testing.T) {
 	e := &cycle.Entry{Reds: append([]cycle.Red{wobbled}, slices.Repeat([]cycle.Red{fell}, 130)...)}
 
 	notice := &incident.Notice{Kind: cycle.IncidentRegression, Step: cycle.StepOpen, Entry: e}
-	event := newEvent(alert.Message{Notice: notice, Alert: alert.New(&cycle.Cycle{}, cycle.Decision{}, e)}, "ref")
+	event := newEvent(alert.Message{Notice: notice, Alert: alert.New(&cycle.Cycle{}, cycle.Decision{}, e)})
 
 	testbed.Same(t, "the checks", event.Checks, slices.Repeat([]cycle.Red{fell}, 100))
 	testbed.Equal(t, "their count", event.CheckCount, 130)

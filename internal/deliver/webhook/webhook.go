@@ -8,14 +8,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/web"
 )
@@ -29,6 +27,8 @@ type Webhook struct {
 	// Either says that the format is not known, so that the body must suit Slack too.
 	Either bool
 	Watch  string
+	// Repository is OWNER/NAME, where that is known.
+	Repository string
 	// Kinds are the kinds of incident that it takes. Empty means all.
 	Kinds []cycle.IncidentKind
 	Retry web.RetryPolicy
@@ -37,61 +37,13 @@ type Webhook struct {
 // Name keys the sink's receipts.
 func (w *Webhook) Name() string { return "webhook:" + w.Watch }
 
-// States returns where each incident that the webhook takes stands. A webhook
-// cannot be asked, so the receipts are all there is.
-func (w *Webhook) States(_ context.Context, j *cycle.Journal) (map[cycle.IncidentKind]incident.State, error) {
-	received := incident.States(&cycle.Journal{Receipts: trustedReceipts(j)}, w.Name())
-
-	states := map[cycle.IncidentKind]incident.State{}
-	for _, kind := range cycle.IncidentKinds {
-		state := received[kind]
-
-		switch {
-		case w.takes(kind):
-			states[kind] = state
-		case kind == cycle.IncidentSystemError && w.takes(cycle.IncidentRegression):
-			// An errored case must not hide a regression from those who asked for regressions.
-			state.Only = func(e *cycle.Entry) bool { return len(e.Facts) > 0 }
-			states[kind] = state
-		}
-	}
-
-	return states, nil
-}
-
-func (w *Webhook) takes(kind cycle.IncidentKind) bool {
-	return len(w.Kinds) == 0 || slices.Contains(w.Kinds, kind)
-}
-
-// trustedReceipts returns the receipts, less what they announced before the
-// latest gap. The gap may hide a recovery, after which all that is news again.
-func trustedReceipts(j *cycle.Journal) []cycle.Receipt {
-	gaps := j.Unhealed()
-	if len(gaps) == 0 {
-		return j.Receipts
-	}
-
-	latest := gaps[len(gaps)-1]
-	receipts := slices.Clone(j.Receipts)
-	for i := 0; i < len(receipts) && receipts[i].At.Before(latest.At); i++ {
-		receipts[i].Announced = nil
-	}
-
-	return receipts
-}
-
-// Send posts a message, unless it is a quiet one. An incident is named after its kind and the cycle that opened it.
+// Send posts a message, unless it is a quiet one.
 func (w *Webhook) Send(ctx context.Context, m alert.Message) (ref, author string, err error) {
-	ref = m.Ref
-	if m.Step == cycle.StepOpen {
-		ref = string(m.Kind) + ":" + m.Entry.Key
-	}
-
 	if m.Step == cycle.StepQuiet {
-		return ref, "", nil
+		return m.Ref, "", nil
 	}
 
-	return ref, "", w.post(ctx, newEvent(m, ref))
+	return m.Ref, "", w.post(ctx, newEvent(m))
 }
 
 // SendTest posts an event that belongs to no incident, for `operator check --send`.

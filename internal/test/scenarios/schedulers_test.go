@@ -41,5 +41,5 @@ func TestACacheThatIsNoLongerSavedEndsAHold(t *testing.T) {
 	Contains(t, driftAt(monday.Add(day)).log, "cycle 2 of at most 2")
 
 	m.write("cached.jsonl", cached)
-	Contains(t, driftAt(monday.Add(2*day)).log, "This wakes somebody", "streak is unknown")
+	Contains(t, driftAt(monday.Add(2*day)).log, "This would wake somebody", "streak is unknown")
 }
