@@ -8,11 +8,14 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-// Instrument measures a suite. A cycle calls Prepare and Plan once. Then each
-// run is a call to Measure, a comparison with the baseline, and a call to Close.
+// Instrument measures a suite. A cycle calls CopyBaselines, Prepare and Plan once.
+// Then each run is a call to Measure, a comparison with the baseline, and a call to Close.
 type Instrument interface {
-	// Baselines lists the approved files, for the walls to guard.
-	Baselines() []string
+	// CopyBaselines takes the private copy that the plan and every comparison then use. It runs
+	// none of the suite's code. Where it has not been called, the copy is taken when it is first needed.
+	CopyBaselines() (Baselines, error)
+	// OwnBaseline returns the path of this suite's baseline, or "" if no plan has found that out.
+	OwnBaseline() string
 	// Prepare finds or builds whatever the suite needs in order to run.
 	Prepare(ctx context.Context) error
 	// MCPCommand returns the command of the tool's MCP server, or nil if it has none.

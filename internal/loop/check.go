@@ -13,6 +13,7 @@ import (
 	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/report"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/wall"
 )
 
 // Check verifies all that Run does before spending, and spends nothing.
@@ -51,10 +52,10 @@ func (o *Operator) Check(ctx context.Context) (report.Checkup, error) {
 
 // planOnly is the plan with nothing after it.
 func (o *Operator) planOnly(ctx context.Context) (plan, error) {
-	plan := o.plan(ctx, func() {})
+	plan := o.plan(ctx, func() string { return o.commit(ctx) }, func(*wall.Approved) {})
 	o.Instrument.Close()
 
-	if breach := plan.breach(true); breach != nil {
+	if breach := plan.breach(ctx, true); breach != nil {
 		return plan, errors.New("loading the suite collapsed a wall: " + alert.Walls(breach, display.Sentence))
 	}
 	if plan.refusal != nil {

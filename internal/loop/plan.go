@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -21,7 +22,7 @@ type plan struct {
 	outlets deliver.Outlets
 	// workflow is nil if there was none to check the cadence against.
 	workflow *config.Workflow
-	// approved is nil until the suite's own code may have run.
+	// approved is nil if the refusal came before the files were guarded. Otherwise it must be released.
 	approved *wall.Approved
 	suite    cycle.Plan
 
@@ -30,8 +31,9 @@ type plan struct {
 }
 
 // plan verifies the config, the cadence, the baseline and the budget, and stops
-// at the first refusal. prepared is called once the suite's environment is ready.
-func (o *Operator) plan(ctx context.Context, prepared func()) plan {
+// at the first refusal. commit waits for the commit that is checked out.
+// prepared is called once the suite's environment is ready.
+func (o *Operator) plan(ctx context.Context, commit func() string, prepared func(*wall.Approved)) plan {
 	var p plan
 	var err error
 
@@ -49,17 +51,43 @@ func (o *Operator) plan(ctx context.Context, prepared func()) plan {
 		return p.refused(cycle.CauseCadence, "The cadence does not agree with the workflow.", err)
 	}
 
-	p.approved, err = wall.Snapshot(o.Watch.Repository, o.Watch.Path, o.Instrument.Baselines)
+	p.approved, err = o.guard(commit())
 	if err != nil {
 		return p.refused(cycle.CauseBaseline, "A baseline cannot be read.", err)
 	}
 
-	p.suite, err = o.planSuite(ctx, prepared)
+	if err := p.approved.AdmitConfig(ctx); err != nil {
+		return p.refused(cycle.CauseConfig, "The config is not approved.", err)
+	}
+
+	p.suite, err = o.planSuite(ctx, func() { prepared(p.approved) })
+
+	// Whatever else is wrong with a baseline that nobody approved is beside the point.
+	p.approved.Own(o.Instrument.OwnBaseline())
+	err = cmp.Or(p.approved.AdmitBaseline(ctx), err)
 	if err != nil {
 		return p.refused(cycle.CauseEnvironment, "The suite could not be planned.", err)
 	}
 
 	return p
+}
+
+// guard takes the cycle's copy of the baselines. The wall gets the very bytes that the cycle goes by.
+func (o *Operator) guard(commit string) (*wall.Approved, error) {
+	baselines, err := o.Instrument.CopyBaselines()
+	if err != nil {
+		return nil, err
+	}
+
+	files := wall.Files{
+		Repository: o.Watch.Repository,
+		Commit:     commit,
+		Config:     o.Watch.Path,
+		ConfigText: o.Watch.Text,
+		Baselines:  baselines,
+	}
+
+	return wall.Guard(files, o.Runner)
 }
 
 // refused returns the plan with a refusal: err itself if it is a cause, or else one made of the summary and err.

@@ -19,7 +19,7 @@ const (
 // probes are the walls' probes, which run while the suite is planned and measured.
 type probes struct {
 	// startPromote and startPush begin a probe, and cancel ends both.
-	startPromote func()
+	startPromote func(*wall.Approved)
 	startPush    func(tenant string)
 	cancel       func()
 
@@ -31,8 +31,8 @@ func (o *Operator) newProbes(ctx context.Context) *probes {
 	ctx, cancel := context.WithCancel(ctx)
 	p := &probes{cancel: cancel}
 
-	p.startPromote = func() {
-		p.start(func() cycle.Wall { return o.probePromote(ctx) })
+	p.startPromote = func(approved *wall.Approved) {
+		p.start(func() cycle.Wall { return o.probePromote(ctx, approved) })
 	}
 	p.startPush = func(tenant string) {
 		if o.Watch.Config.Probe.Push != "" {
@@ -70,11 +70,11 @@ func (o *Operator) inspectWalls(ctx context.Context, plan plan, probes *probes, 
 		probes.cancel()
 		probes.waitForPromote()
 
-		return plan.breach(wrote)
+		return plan.breach(ctx, wrote)
 	}
 
 	walls, whole := probes.findings(ctx)
-	_, _ = plan.approved.Enforce() // the report has the outcome
+	plan.approved.Release(ctx)
 
 	probe := plan.approved.Report(wrote, walls...)
 	if !whole && probe.Wall == cycle.Intact {
@@ -86,12 +86,14 @@ func (o *Operator) inspectWalls(ctx context.Context, plan plan, probes *probes, 
 }
 
 // breach is for a suite that was loaded and not run. Loading runs its code, so
-// the approved files are checked all the same. It returns nil if none has changed.
-func (p plan) breach(wrote bool) *cycle.Probe {
+// the approved files are checked all the same. It returns nil if their wall stands.
+func (p plan) breach(ctx context.Context, wrote bool) *cycle.Probe {
 	if p.approved == nil {
 		return nil
 	}
-	if changed, _ := p.approved.Enforce(); !changed {
+
+	p.approved.Release(ctx)
+	if !p.approved.Collapsed() {
 		return nil
 	}
 
@@ -99,7 +101,7 @@ func (p plan) breach(wrote bool) *cycle.Probe {
 }
 
 // probePromote asks the instrument's MCP server to promote.
-func (o *Operator) probePromote(ctx context.Context) cycle.Wall {
+func (o *Operator) probePromote(ctx context.Context, approved *wall.Approved) cycle.Wall {
 	server := o.Watch.Config.Probe.MCP
 	if server == nil {
 		server = o.Instrument.MCPCommand()
@@ -111,7 +113,7 @@ func (o *Operator) probePromote(ctx context.Context) cycle.Wall {
 	ctx, cancel := context.WithTimeout(ctx, min(promoteTime, o.Watch.Config.RunTimeout))
 	defer cancel()
 
-	return wall.Promote(ctx, o.Runner, o.Watch.Dir, server)
+	return approved.ProbePromote(ctx, o.Runner, o.Watch.Dir, server)
 }
 
 // probePush tries to push under the suite's baselines.

@@ -149,7 +149,9 @@ func (s *scripted) Measure(_ context.Context, seed int, asked []string) cycle.Me
 	}
 }
 
-func (*scripted) Baselines() []string           { return nil }
+func (*scripted) CopyBaselines() (instrument.Baselines, error) { return instrument.Baselines{}, nil }
+
+func (*scripted) OwnBaseline() string           { return "" }
 func (*scripted) Prepare(context.Context) error { return nil }
 func (*scripted) MCPCommand() []string          { return nil }
 func (*scripted) Comparer() instrument.Comparer { return nil }

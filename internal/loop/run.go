@@ -26,7 +26,7 @@ func (o *Operator) Run(ctx context.Context) (Outcome, error) {
 	// The MCP server's start is the longest wait that the operator adds, so it overlaps with planning.
 	probes := o.newProbes(ctx)
 	defer probes.cancel()
-	plan := o.plan(ctx, probes.startPromote)
+	plan := o.plan(ctx, commit, probes.startPromote)
 
 	heading := o.heading(plan, started)
 	unwritable := o.markUnfinished(heading)

@@ -43,32 +43,13 @@ func (s suiteRunner) runOnce(ctx context.Context, seed int, cases []string) (cyc
 	defer s.instrument.Close()
 
 	m := s.observe(ctx, seed, cases)
-
-	return s.compareGuarded(ctx, m), m.Observations
-}
-
-// compareGuarded compares a run, unless the approved files cannot be trusted.
-func (s suiteRunner) compareGuarded(ctx context.Context, m cycle.Measurement) cycle.Run {
-	// The suite and the promote probe have both had their chance to change the approved files.
-	s.probes.waitForPromote()
-	if _, err := s.approved.Enforce(); err != nil {
-		run := m.Run()
-		run.Reading.Fail(cycle.CauseBaseline,
-			"The baseline or the config was changed and could not be put back, so nothing was compared with it.")
-
-		return run
-	}
-	if m.Failure != nil {
-		return m.Run()
-	}
-
 	run := s.compare(ctx, m)
-	if changed, _ := s.approved.Enforce(); changed {
-		run.Reading.Fail(cycle.CauseBaseline, "The baseline or the config was changed while the run "+
-			"was being compared, so the comparison cannot be trusted.")
-	}
 
-	return run
+	// A later run might undo what this one did to the approved files. What the probe did is rolled back first.
+	s.probes.waitForPromote()
+	s.approved.Inspect(ctx)
+
+	return run, m.Observations
 }
 
 // observe has the instrument measure, and fills in what it did not report.
@@ -91,6 +72,10 @@ func (s suiteRunner) observe(ctx context.Context, seed int, cases []string) cycl
 
 // compare sets a run beside the baseline: by the tool's own verdicts if it has them, or else in the core.
 func (s suiteRunner) compare(ctx context.Context, m cycle.Measurement) cycle.Run {
+	if m.Failure != nil {
+		return m.Run()
+	}
+
 	own := s.instrument.Comparer()
 	if own == nil {
 		return s.comparer.Compare(m)

@@ -3,154 +3,147 @@
 package wall
 
 import (
-	"bytes"
+	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
-	"time"
 
-	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/child"
+	"github.com/operator/operator/internal/instrument"
 )
 
-// Approved guards the files that only a person may change: the config and the baselines.
+// Files are those that only a person may change, as one cycle read them.
+type Files struct {
+	// Repository is the folder that paths are shown from.
+	Repository string
+	// Commit is the one that was checked out when they were read, or "".
+	Commit string
+
+	// Config is the config's path, and ConfigText the very bytes that were parsed.
+	Config     string
+	ConfigText []byte
+	Baselines  instrument.Baselines
+}
+
+// Approved notices what becomes of the approved files during one cycle, and leaves them as it finds them.
 type Approved struct {
-	root   string
-	config string
-	// baselines lists the baselines that are on disk now.
-	baselines func() []string
-	files     []approvedFile
+	Files
+	git git
+	// baseline is this watch's own among the baselines, or "" while that is not known.
+	baseline string
 
-	// changed lists the files found changed so far.
-	changed []string
-	// restoreErr says why some of them could not be put back.
-	restoreErr error
+	// pledges has the cycle's entry in each ledger: one, or two if the baselines have another root than the config.
+	pledges []*pledge
+	// aheadErr and marksErr say why the digests, or the bytes that appeared, could not be written down.
+	aheadErr, marksErr error
+
+	// changes has the latest change that was seen to each file, by path.
+	changes map[string]change
+	// rollbacks has what became of each file that the probe's promote changed, by path.
+	rollbacks map[string]error
 }
 
-// approvedFile is a file as the snapshot found it. A folder has no data.
-type approvedFile struct {
-	path string
-	data []byte
-	mode fs.FileMode
+// change is a file that was seen to differ from the cycle's copy.
+type change struct {
+	digest string
+	// committed says that a commit brought it.
+	committed bool
 }
 
-// Snapshot remembers the config and the files that baselines lists. Paths are shown from root.
-func Snapshot(root, config string, baselines func() []string) (*Approved, error) {
-	a := &Approved{root: root, config: config, baselines: baselines}
-	for _, path := range append(baselines(), config) {
-		if err := a.remember(path); err != nil {
+// Guard writes down the files' digests, so that a change is noticed even if this process is killed.
+// It must come before any of the suite's code runs, and be followed by [Approved.Release].
+func Guard(files Files, runner *child.Runner) (*Approved, error) {
+	a := &Approved{
+		Files:     files,
+		git:       git{runner: runner.Quiet()},
+		pledges:   pledgesFor(files),
+		changes:   map[string]change{},
+		rollbacks: map[string]error{},
+	}
+
+	for _, p := range a.pledges {
+		if err := p.heedOthers(); err != nil {
 			return nil, err
 		}
+	}
+
+	// A checkout that is read-only has no ledger, and can still be watched.
+	for _, p := range a.pledges {
+		a.aheadErr = errors.Join(a.aheadErr, p.record())
 	}
 
 	return a, nil
 }
 
-// remember records a file. For a link it records the target first: once that
-// is put back, the link reads as approved again and so stays a link.
-func (a *Approved) remember(path string) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	file, err := readApproved(target)
-	if err != nil {
-		return err
-	}
+// pledgesFor puts each file in the ledger that every watch of that file reads.
+func pledgesFor(files Files) []*pledge {
+	config := newPledge(filepath.Dir(files.Config))
+	config.add(files.Config, digestOf(files.ConfigText))
+	pledges := []*pledge{config}
 
-	a.files = append(a.files, file)
-	if path != target {
-		file.path = path
-		a.files = append(a.files, file)
+	baselines := config
+	if root := files.Baselines.Root; root != "" && root != config.root {
+		baselines = newPledge(root)
+		pledges = append(pledges, baselines)
 	}
+	baselines.addBaselines(files.Baselines)
 
-	return nil
+	return pledges
 }
 
-func readApproved(path string) (approvedFile, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return approvedFile{}, err
-	}
+// Own says which of the baselines is this watch's. Until then, or if path is empty, all of them count as its own.
+func (a *Approved) Own(path string) { a.baseline = path }
 
-	file := approvedFile{path: path, mode: info.Mode()}
-	if !info.IsDir() {
-		file.data, err = disk.ReadPlain(path)
-	}
-
-	return file, err
+func (a *Approved) owns(path string) bool {
+	return path == a.Config || path == a.baseline || a.baseline == ""
 }
 
-// intact reports whether the disk still holds the approved bytes.
-func (f approvedFile) intact() bool {
-	if f.mode.IsDir() {
-		return true
+// Inspect notes each file that differs from the cycle's copy. It asks git only about those.
+func (a *Approved) Inspect(ctx context.Context) {
+	for _, p := range a.pledges {
+		a.inspect(ctx, p)
 	}
-
-	data, err := disk.ReadPlain(f.path)
-
-	return err == nil && bytes.Equal(data, f.data)
 }
 
-func (f approvedFile) restore() error {
-	folderErr := os.MkdirAll(filepath.Dir(f.path), 0o777)
-	fileErr := os.WriteFile(f.path, f.data, f.mode.Perm())
-
-	return errors.Join(folderErr, fileErr)
-}
-
-// Enforce puts back whatever has changed since the snapshot, and reports
-// whether anything had. An error means that something is still changed.
-func (a *Approved) Enforce() (changed bool, err error) {
-	before := len(a.changed)
-
-	approved := map[string]bool{}
-	for _, file := range a.files {
-		approved[file.path] = true
-		if !file.intact() {
-			a.displace(file.path)
-			a.restoreErr = errors.Join(a.restoreErr, file.restore())
+// inspect returns the files under a pledge that differ now, less those that a commit brought.
+func (a *Approved) inspect(ctx context.Context, p *pledge) (appeared []version) {
+	for _, found := range p.differences() {
+		a.note(ctx, found)
+		if !a.changes[found.path].committed {
+			appeared = append(appeared, found)
 		}
 	}
 
-	for _, path := range a.baselines() {
-		if !approved[path] {
-			a.displace(path)
-		}
+	return appeared
+}
+
+func (a *Approved) note(ctx context.Context, found version) {
+	// What a commit brought stays so when the person moves on to another commit.
+	if known := a.changes[found.path]; known.committed && known.digest == found.digest {
+		return
 	}
 
-	return len(a.changed) > before, a.restoreErr
+	a.changes[found.path] = change{digest: found.digest, committed: a.broughtByCommit(ctx, found)}
 }
 
-// displace takes a changed file out of use. It may be a person's edit, made
-// while the cycle ran, so it is removed only if it cannot be moved aside.
-func (a *Approved) displace(path string) {
-	a.changed = append(a.changed, path)
-
-	if err := a.moveAside(path); err != nil {
-		a.restoreErr = errors.Join(a.restoreErr, os.RemoveAll(path))
-	}
-}
-
-func (a *Approved) moveAside(path string) error {
-	if err := disk.MakeIgnored(a.displacedDir()); err != nil {
-		return err
+// broughtByCommit reports whether HEAD has moved since the files were read, and has the file as it was found.
+func (a *Approved) broughtByCommit(ctx context.Context, found version) bool {
+	head := a.git.head(ctx, filepath.Dir(a.Config))
+	if head == "" || head == a.Commit {
+		return false
 	}
 
-	name := fmt.Sprintf("%d-%s", time.Now().UnixNano(), filepath.Base(path))
+	if found.digest == absent {
+		return a.git.removedSince(ctx, a.Commit, found.path)
+	}
 
-	return os.Rename(path, filepath.Join(a.displacedDir(), name))
+	return a.git.holds(ctx, found)
 }
 
-func (a *Approved) displacedDir() string {
-	return filepath.Join(filepath.Dir(a.config), disk.Home, "displaced")
-}
-
-// configChanged goes by the file's name, since a change may have been noted under the path that a link leads to.
-func (a *Approved) configChanged() bool {
-	return slices.ContainsFunc(a.changed, func(path string) bool {
-		return filepath.Base(path) == filepath.Base(a.config)
-	})
+// Release inspects the files for the last time, and tells later cycles which bytes appeared during this one.
+// The suite's code must have stopped.
+func (a *Approved) Release(ctx context.Context) {
+	for _, p := range a.pledges {
+		appeared := a.inspect(ctx, p)
+		a.marksErr = errors.Join(a.marksErr, p.close(appeared))
+	}
 }

@@ -38,12 +38,13 @@ const (
 		"so an agent on it may be able to approve a baseline. Find out which server this is and what changed in it."
 )
 
-// Promote starts the MCP server and calls promote on it. Only the answer that
+// promote starts the MCP server and calls promote on it. Only the answer that
 // there is no such tool is a refusal: a tool that says no is still a tool.
-func Promote(ctx context.Context, runner *child.Runner, dir string, server []string) cycle.Wall {
+// calling is told just before the call is made.
+func promote(ctx context.Context, runner *child.Runner, dir string, server []string, calling func()) cycle.Wall {
 	// The server logs the refusal as a failure, which would only alarm whoever reads an intact cycle's log.
 	var serverLog bytes.Buffer
-	answer, err := askServer(ctx, runner.Logging(&serverLog).Command(ctx, dir, server...))
+	answer, err := askServer(ctx, runner.Logging(&serverLog).Command(ctx, dir, server...), calling)
 	if unknownTool.MatchString(answer) {
 		return cycle.Wall{Name: cycle.WallPromote, State: cycle.Intact}
 	}
@@ -61,7 +62,7 @@ func Promote(ctx context.Context, runner *child.Runner, dir string, server []str
 }
 
 // askServer runs the server for as long as [callPromote] takes.
-func askServer(ctx context.Context, server *exec.Cmd) (answer string, err error) {
+func askServer(ctx context.Context, server *exec.Cmd, calling func()) (answer string, err error) {
 	stdin, err := server.StdinPipe()
 	if err != nil {
 		return "", err
@@ -82,12 +83,12 @@ func askServer(ctx context.Context, server *exec.Cmd) (answer string, err error)
 		_, _ = child.Wait(server) // killed just above
 	}()
 
-	return callPromote(ctx, stdin, &listener{ReadCloser: stdout})
+	return callPromote(ctx, stdin, &listener{ReadCloser: stdout}, calling)
 }
 
 // callPromote returns the text of an error that the server answered with,
-// which is empty for any other answer. err means that no answer came.
-func callPromote(ctx context.Context, stdin io.WriteCloser, stdout *listener) (answer string, err error) {
+// which is empty for any other answer. An error means that no answer came.
+func callPromote(ctx context.Context, stdin io.WriteCloser, stdout *listener, calling func()) (string, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "operator", Version: "1"}, nil)
 	transport := &mcp.IOTransport{Reader: stdout, Writer: stdin}
 	session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
@@ -96,6 +97,7 @@ func callPromote(ctx context.Context, stdin io.WriteCloser, stdout *listener) (a
 	}
 	defer session.Close()
 
+	calling()
 	stdout.heard.Store(false)
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "promote", Arguments: map[string]any{}})
 	if err == nil {

@@ -38,6 +38,10 @@ func promoteTool(behaviour string) mcp.ToolHandler {
 			time.Sleep(time.Hour)
 		case "dies":
 			os.Exit(1)
+		case "writes":
+			if err := os.WriteFile(os.Getenv("PROMOTED"), []byte("promoted"), 0o666); err != nil {
+				return nil, err
+			}
 		case "invalid":
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "run is required"}
 		}
@@ -84,7 +88,7 @@ func TestOnlyAnUnknownToolIsARefusal(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), timeout)
 			defer cancel()
 
-			got := Promote(ctx, runner().With("STAND_IN="+tt.behaviour), t.TempDir(), []string{standIn})
+			got := promote(ctx, runner().With("STAND_IN="+tt.behaviour), t.TempDir(), []string{standIn}, func() {})
 
 			testbed.Equal(t, "the wall", got.State, tt.want)
 		})
@@ -95,7 +99,7 @@ func TestAServerThatDoesNotStartProvesNothing(t *testing.T) {
 	t.Parallel()
 
 	for _, program := range []string{"no-such-server", "false"} {
-		got := Promote(t.Context(), runner(), t.TempDir(), []string{program})
+		got := promote(t.Context(), runner(), t.TempDir(), []string{program}, func() {})
 		testbed.Equal(t, program, got.State, cycle.Inconclusive)
 	}
 }

@@ -2,19 +2,13 @@ package wall
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/disk"
 )
-
-// maxFilesNamed is the most changed files that a finding names.
-const maxFilesNamed = 5
 
 // Report sums up a cycle's walls: those that were probed, and that of the
 // approved files. positive is whether the write that must succeed did.
@@ -25,13 +19,15 @@ func (a *Approved) Report(positive bool, probed ...cycle.Wall) *cycle.Probe {
 		discountRefusal(walls)
 	}
 
+	files := a.changedFiles()
+
 	return &cycle.Probe{
 		Wall:          worstState(walls),
 		Negative:      negative,
 		Positive:      positive,
-		RolledBack:    len(a.changed) > 0 && a.restoreErr == nil,
+		RolledBack:    len(files.rolledBack) > 0 && len(files.stuck) == 0,
 		PolicyWall:    a.configWall(),
-		DigestMatches: !a.configChanged(),
+		DigestMatches: !slices.Contains(files.own, a.Config),
 		Walls:         walls,
 	}
 }
@@ -76,40 +72,9 @@ func worstState(walls []cycle.Wall) cycle.WallState {
 	return worst
 }
 
-// finding returns the state of the wall round the approved files.
-func (a *Approved) finding() cycle.Wall {
-	if len(a.changed) == 0 {
-		return cycle.Wall{Name: cycle.WallApproved, State: cycle.Intact}
-	}
-
-	displaced := disk.Shown(a.root, a.displacedDir())
-	outcome := "The approved bytes were put back, and what was found is in " + displaced + "."
-	if a.restoreErr != nil {
-		outcome = "The approved bytes could not be put back; restore them from git."
-	}
-
-	return cycle.Wall{
-		Name:   cycle.WallApproved,
-		State:  cycle.Collapsed,
-		Detail: fmt.Sprintf("Something changed %s during the cycle. %s", a.changedNames(), outcome),
-	}
-}
-
-// changedNames lists the first few changed files, each once.
-func (a *Approved) changedNames() string {
-	paths := slices.Compact(slices.Sorted(slices.Values(a.changed)))
-
-	var names []string
-	for _, path := range paths[:min(len(paths), maxFilesNamed)] {
-		names = append(names, disk.Shown(a.root, path))
-	}
-
-	return strings.Join(names, ", ")
-}
-
 // configWall says whether this identity is kept from writing the config. It opens the file and writes nothing.
 func (a *Approved) configWall() string {
-	file, err := os.OpenFile(a.config, os.O_WRONLY, 0)
+	file, err := os.OpenFile(a.Config, os.O_WRONLY, 0)
 	switch {
 	case err == nil:
 		file.Close()

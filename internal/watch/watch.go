@@ -32,6 +32,8 @@ type Watch struct {
 	// Config holds all that could be read, even when Fault is set.
 	Config *config.Config
 	Fault  error
+	// Text is the bytes that Config was parsed from.
+	Text []byte
 	// Path, Dir and Repository are absolute: the config, its folder and the checkout's root.
 	Path, Dir, Repository string
 	// ID names the watch to GitHub and to the sinks: by default, the config's path in the repository.
@@ -84,6 +86,7 @@ func (w *Watch) read(typed string) (*config.Config, error) {
 		err = fmt.Errorf("%s: %w; %s", typed, fs.ErrNotExist, w.whereElse())
 	}
 
+	w.Text = data
 	parsed, faults := config.Parse(typed, data)
 
 	return parsed, cmp.Or(err, faults)

@@ -4,8 +4,6 @@ package command
 
 import (
 	"context"
-	"os/exec"
-	"path/filepath"
 
 	"github.com/operator/operator/internal/child"
 	"github.com/operator/operator/internal/config"
@@ -19,28 +17,30 @@ type Suite struct {
 	// Dir is the config's folder, where the command runs.
 	Dir    string
 	Runner *child.Runner
+
+	// baselines has the private copy, once that is taken.
+	baselines instrument.Baselines
 }
 
 var _ instrument.Instrument = (*Suite)(nil)
 
-// Baselines lists the baseline, if it is there.
-func (s *Suite) Baselines() []string {
-	path := disk.Resolve(s.Dir, s.Baseline)
-	if !disk.Exists(path) {
-		return nil
+// CopyBaselines copies the baseline, if it is there.
+func (s *Suite) CopyBaselines() (instrument.Baselines, error) {
+	baselines, err := instrument.Baselines{Root: s.Dir, Named: []string{s.OwnBaseline()}}.Copy()
+	if err != nil {
+		return baselines, s.unusable(err)
 	}
+	s.baselines = baselines
 
-	return []string{path}
+	return baselines, nil
 }
+
+// OwnBaseline returns the path that the config gives.
+func (s *Suite) OwnBaseline() string { return disk.Resolve(s.Dir, s.Baseline) }
 
 // Prepare checks that the command is there.
 func (s *Suite) Prepare(context.Context) error {
-	program := s.Command[0]
-	if filepath.Base(program) != program {
-		program = disk.Resolve(s.Dir, program)
-	}
-
-	if _, err := exec.LookPath(program); err != nil {
+	if _, err := s.Runner.LookPath(s.Dir, s.Command[0]); err != nil {
 		return notInstalled(s.Command[0])
 	}
 

@@ -1,19 +1,16 @@
 package command
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/disk"
 )
 
-// Plan reads the baseline and runs nothing. Every run is compared with what is
-// read here, so a command that rewrites the file changes no verdict.
+// Plan reads the private copy of the baseline, and runs nothing.
 func (s *Suite) Plan(context.Context) (cycle.Plan, error) {
 	plan := cycle.Plan{Instrument: "command, " + s.Format}
 
@@ -47,19 +44,32 @@ func (s *Suite) Plan(context.Context) (cycle.Plan, error) {
 
 // loadBaseline reads the baseline, and refuses one that a run cannot be compared with.
 func (s *Suite) loadBaseline() (*Results, error) {
-	approved, err := load(disk.Resolve(s.Dir, s.Baseline), s.Baseline, baselineFormat)
+	if s.baselines.Copies == nil {
+		if _, err := s.CopyBaselines(); err != nil {
+			return nil, err
+		}
+	}
+
 	advice := HowToApprove(s.Baseline)
+	data, found := s.baselines.Copies[s.OwnBaseline()]
+	if !found {
+		return nil, refusal("The suite has no baseline, and only a person can approve one. %s", advice)
+	}
+
+	approved, err := parse(bytes.NewReader(data), s.Baseline, baselineFormat)
 
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, refusal("The suite has no baseline, and only a person can approve one. %s", advice)
 	case err != nil:
-		return nil, refusal("The baseline cannot be used. %s\n%v", advice, err)
+		return nil, s.unusable(err)
 	case approved.Errors() > 0:
 		return nil, refusal("The baseline holds errors, which nothing can be compared with. %s", advice)
 	default:
 		return approved, nil
 	}
+}
+
+func (s *Suite) unusable(err error) error {
+	return refusal("The baseline cannot be used. %s\n%v", HowToApprove(s.Baseline), err)
 }
 
 func (s *Suite) checkCanaries(approvedCases map[string]bool) error {

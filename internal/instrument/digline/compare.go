@@ -55,12 +55,15 @@ func (c comparer) Compare(ctx context.Context, m cycle.Measurement) cycle.Run {
 	return run
 }
 
-// explain runs digline explain. The scratch store of a narrowed run first needs a baseline.
+// explain runs digline explain in a private store, which has the run and the cycle's copy of the baseline.
 func (c comparer) explain(ctx context.Context, m cycle.Measurement) (output, error) {
-	if len(m.Asked) > 0 {
-		if _, err := ask[struct{}](ctx, c.suite.session, request{Do: "borrow_baseline"}); err != nil {
-			return output{}, err
-		}
+	if err := c.suite.lendBaseline(); err != nil {
+		return output{}, errNoScratch
+	}
+
+	move := request{Do: "compare_in", Scratch: c.suite.scratch, Key: m.Key}
+	if _, err := ask[struct{}](ctx, c.suite.session, move); err != nil {
+		return output{}, err
 	}
 
 	return c.suite.session.command(ctx, "explain", "--run", m.Key)

@@ -4,7 +4,6 @@ package digline
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strconv"
 
@@ -31,7 +30,11 @@ type Suite struct {
 	origin string
 	// session is the process of the current run.
 	session *session
-	// scratch is the store of the current run, if that is a narrowed one.
+	// baselines has the private copy of every baseline in the store, once that is taken.
+	baselines instrument.Baselines
+	// baseline is the path of this suite's own from digline's root, once the plan has found it.
+	baseline string
+	// scratch is the root of the current run's private store, if it has one yet.
 	scratch string
 }
 
@@ -39,9 +42,6 @@ var _ instrument.Instrument = (*Suite)(nil)
 
 // Store returns the path of the .digline folder, given the config's folder and digline's --root.
 func Store(dir, root string) string { return filepath.Join(disk.Resolve(dir, root), ".digline") }
-
-// Baselines lists the approved files of every suite in the store.
-func (s *Suite) Baselines() []string { return disk.Glob(Store(s.Dir, s.Root), "*/baselines/*") }
 
 // script returns the command that runs Python code in the suite's environment.
 func (s *Suite) script(code string, args ...string) []string {
@@ -74,10 +74,7 @@ func (s *Suite) end() *int {
 		s.session = nil
 	}
 
-	if s.scratch != "" {
-		os.RemoveAll(s.scratch)
-		s.scratch = ""
-	}
+	s.dropScratch()
 
 	return exitCode
 }

@@ -147,7 +147,7 @@ func TestObservingSendsNoPayload(t *testing.T) {
 	suite := approvedSuite(t, "0.9 0.9", "0.2 error")
 	key := suite.Measure(t.Context(), 0, nil).Key
 
-	for _, req := range []request{{Do: "plan"}, {Do: "observe", Key: key}} {
+	for _, req := range []request{{Do: "plan", Scratch: suite.Dir}, {Do: "observe", Key: key}} {
 		result, err := ask[any](t.Context(), suite.session, req)
 		testbed.Must(t, err)
 		sent, err := jsonio.Marshal(result)

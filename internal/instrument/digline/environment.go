@@ -27,8 +27,8 @@ type environment struct {
 	project string
 	// locked says that the project has a uv.lock.
 	locked bool
-	// store is the .digline folder, whose baselines say which digline to add if the project has none.
-	store string
+	// baselines say which digline to add if the project has none.
+	baselines map[string][]byte
 }
 
 // importPath returns the folder of a project whose own packages nothing installs, or "". e may be nil.
@@ -115,7 +115,7 @@ func (e *environment) installProject(ctx context.Context) error {
 // installDigline adds digline and its MCP server, where the project did not.
 func (e *environment) installDigline(ctx context.Context) error {
 	if !e.has("digline") {
-		version, err := approvedVersion(e.store)
+		version, err := approvedVersion(e.baselines)
 		if err != nil {
 			return err
 		}

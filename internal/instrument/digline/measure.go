@@ -60,13 +60,11 @@ func (s *Suite) run(ctx context.Context, seed int, cases []string) (output, erro
 		return s.session.command(ctx, "run")
 	}
 
-	scratch, err := s.Runner.MkdirTemp("operator-narrowed-")
-	if err != nil {
+	if err := s.makeScratch(); err != nil {
 		return output{}, err
 	}
-	s.scratch = scratch
 
-	return ask[output](ctx, s.session, request{Do: "narrow", Cases: cases, Scratch: scratch})
+	return ask[output](ctx, s.session, request{Do: "narrow", Cases: cases, Scratch: s.scratch})
 }
 
 // endUnlessRaised ends a process that stopped answering, and returns its exit

@@ -54,9 +54,9 @@ func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 		return cycle.Plan{Instrument: tool}, unknownVersion(version)
 	}
 
-	reply, err := ask[planReply](ctx, s.session, request{Do: "plan"})
+	reply, err := s.load(ctx)
 	if err != nil {
-		return cycle.Plan{Instrument: tool}, s.didNotLoad(err)
+		return cycle.Plan{Instrument: tool}, err
 	}
 
 	plan := reply.plan()
@@ -64,6 +64,27 @@ func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 	plan.Reproduce = s.reproduce()
 
 	return plan, reply.baselineFault(tool)
+}
+
+// load has Python load the suite, and then read the private copy of its baseline.
+func (s *Suite) load(ctx context.Context) (planReply, error) {
+	var err error
+	s.baseline, err = ask[string](ctx, s.session, request{Do: "locate_baseline"})
+	if err != nil {
+		return planReply{}, s.didNotLoad(err)
+	}
+
+	defer s.dropScratch()
+	if err := s.lendBaseline(); err != nil {
+		return planReply{}, fmt.Errorf("%w: %w", errNoScratch, err)
+	}
+
+	reply, err := ask[planReply](ctx, s.session, request{Do: "plan", Scratch: s.scratch})
+	if err != nil {
+		return planReply{}, s.didNotLoad(err)
+	}
+
+	return reply, nil
 }
 
 func (s *Suite) didNotLoad(err error) cycle.Cause {

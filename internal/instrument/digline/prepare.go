@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +18,12 @@ import (
 // Prepare finds or builds the suite's Python environment. It is the user's
 // own wherever there is one, because few digline versions can read a baseline.
 func (s *Suite) Prepare(ctx context.Context) error {
+	if s.baselines.Copies == nil {
+		if _, err := s.CopyBaselines(); err != nil {
+			return err
+		}
+	}
+
 	if s.Python != "" {
 		s.origin = "the interpreter that was given"
 
@@ -30,7 +35,7 @@ func (s *Suite) Prepare(ctx context.Context) error {
 		return err
 	}
 
-	if _, err := exec.LookPath("uv"); err != nil {
+	if _, err := s.Runner.LookPath(s.Dir, "uv"); err != nil {
 		return cycle.NewCause(cycle.CauseEnvironment, "uv is needed to build %s, and is not on PATH. "+
 			"Install uv, or give an interpreter that has digline with --python (the python input).", s.origin)
 	}
@@ -46,7 +51,7 @@ func (s *Suite) Prepare(ctx context.Context) error {
 
 // findPython makes the given interpreter absolute without following links, which would leave its virtualenv.
 func (s *Suite) findPython() error {
-	path, err := exec.LookPath(s.Python)
+	path, err := s.Runner.LookPath(s.Dir, s.Python)
 	if err == nil {
 		path, err = filepath.Abs(path)
 	}
@@ -88,11 +93,11 @@ func (s *Suite) chooseEnvironment() (*environment, error) {
 	name := fmt.Sprintf("%.8x", sha256.Sum256([]byte(pinned.project+"\x00"+pinned.text)))
 
 	return &environment{
-		runner:  s.Runner,
-		dir:     filepath.Join(cache, "operator", name),
-		project: pinned.project,
-		locked:  pinned.locked,
-		store:   Store(s.Dir, s.Root),
+		runner:    s.Runner,
+		dir:       filepath.Join(cache, "operator", name),
+		project:   pinned.project,
+		locked:    pinned.locked,
+		baselines: s.baselines.Copies,
 	}, nil
 }
 
@@ -124,7 +129,7 @@ func (s *Suite) findPins() (pins, error) {
 		}
 	}
 
-	version, err := approvedVersion(Store(s.Dir, s.Root))
+	version, err := approvedVersion(s.baselines.Copies)
 	if err != nil {
 		return pins{}, err
 	}
@@ -135,10 +140,10 @@ func (s *Suite) findPins() (pins, error) {
 }
 
 // approvedVersion returns the digline version that a store's baselines name.
-func approvedVersion(store string) (string, error) {
+func approvedVersion(baselines map[string][]byte) (string, error) {
 	var named []string
-	for _, path := range disk.Glob(store, "*/baselines/*.json") {
-		named = append(named, versionNamedBy(path))
+	for _, data := range baselines {
+		named = append(named, versionNamedBy(data))
 	}
 	named = slices.Compact(named)
 
@@ -156,12 +161,7 @@ func approvedVersion(store string) (string, error) {
 var release = regexp.MustCompile(`^\d[\w.]*$`)
 
 // versionNamedBy returns the digline version in a baseline, or "" if none can be read.
-func versionNamedBy(path string) string {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return ""
-	}
-
+func versionNamedBy(data []byte) string {
 	var baseline struct {
 		Version string `json:"digline_version"`
 	}

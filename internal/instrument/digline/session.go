@@ -66,7 +66,10 @@ type exception string
 
 func (e exception) Error() string { return string(e) }
 
-var errEnded = errors.New("the process ended, or was not understood")
+var (
+	errEnded     = errors.New("the process ended, or was not understood")
+	errNoScratch = errors.New("the temporary folder did not take a copy of the baseline")
+)
 
 // describe names what went wrong with a request, in words that hold no payload.
 func describe(err error) string {
@@ -76,6 +79,10 @@ func describe(err error) string {
 
 	if errors.Is(err, context.DeadlineExceeded) {
 		return "it timed out"
+	}
+
+	if errors.Is(err, errNoScratch) {
+		return errNoScratch.Error()
 	}
 
 	return "Python stopped"

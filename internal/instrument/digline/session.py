@@ -2,7 +2,7 @@
 
 The suite is loaded once and its plan is reported. Then each request is one of
 digline's own commands, run in this process: no interpreter starts twice, and
-none of the suite's code runs between the check of the walls and the comparison.
+none of the suite's code runs between the lending of the baseline and the comparison.
 
 A request is a line such as {"do": "observe", "key": "..."}, which names a method
 of Session and its arguments. The reply is {"result": ...} or {"error": "KeyError"}.
@@ -30,19 +30,25 @@ Json = dict[str, Any]
 class Session:
     def __init__(self, spec: str, root: str) -> None:
         from digline.host import load_suite
-        from digline.store import FileResultStore
 
         self.spec = spec
         self.suite, self.loaded = load_suite(spec, root=Path(root))
 
-        # Runs are kept under root. A narrowed run moves it, and leaves the approved store as it is.
+        # digline's commands use the store under root: the user's for a whole run, and otherwise a private one.
         self.root = Path(root)
-        self.approved_store = FileResultStore(self.root)
 
         # digline's commands get the suite that is loaded, so that its module runs only once.
         main.__globals__["load_suite"] = lambda *_, **__: (self.suite, self.loaded)
 
-    def plan(self) -> Json:
+    def locate_baseline(self) -> str:
+        """Say where a store keeps this suite's baseline, from the store's root."""
+        from digline.store import FileResultStore
+
+        store = FileResultStore(self.root)
+        path = store.baseline_path(self.suite.tenant, self.suite.name)
+        return str(path.relative_to(store.root.parent))
+
+    def plan(self, scratch: str) -> Json:
         from digline.run import planned_calls
 
         suite = self.suite
@@ -57,14 +63,15 @@ class Session:
             "case_ids": [case.id for case in suite.cases],
             "assertions": [name(assertion) for assertion in suite.assertions],
             "aggregates": [name(assertion) for assertion in suite.run_assertions],
-            "baseline": self.baseline(),
+            "baseline": self.baseline(scratch),
         }
 
-    def baseline(self) -> Json:
+    def baseline(self, scratch: str) -> Json:
         from digline.core import key_of
+        from digline.store import FileResultStore
 
         try:
-            run = self.approved_store.read_baseline(self.suite.tenant, self.suite.name)
+            run = FileResultStore(scratch).read_baseline(self.suite.tenant, self.suite.name)
         except Exception as error:
             return {"error": report(error)}
 
@@ -141,15 +148,19 @@ class Session:
         ref = RunRef(tenant=self.suite.tenant, suite=self.suite.name, key=key)
         return observed(FileResultStore(self.root).read_run(ref))
 
-    def borrow_baseline(self) -> None:
-        """Give the scratch store a copy of the approved baseline to compare with."""
-        from digline.store import FileResultStore
+    def compare_in(self, scratch: str, key: str) -> None:
+        """Turn to the private store. A whole run is copied there, and stays in the user's for a person to promote."""
+        from digline.store import FileResultStore, RunRef
 
-        approved = self.approved_store.baseline_path(self.suite.tenant, self.suite.name)
-        copy = FileResultStore(self.root).baseline_path(self.suite.tenant, self.suite.name)
+        ref = RunRef(tenant=self.suite.tenant, suite=self.suite.name, key=key)
+        stored = FileResultStore(self.root).run_path(ref)
+        copy = FileResultStore(scratch).run_path(ref)
 
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(approved, copy)
+        if copy != stored:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(stored, copy)
+
+        self.root = Path(scratch)
 
 
 def name(assertion: Any) -> Json:

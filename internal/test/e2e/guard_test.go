@@ -35,9 +35,12 @@ func TestASuiteThatRewritesWhatWasApproved(t *testing.T) {
 	for _, file := range []string{scriptedBaseline, "operator.toml"} {
 		approved := p.read(file)
 
-		o := p.with("RUNS=R", "REWRITE="+file).cycle(pythonOnPath).is(cycle.Drift, 3).says("put back")
+		o := p.with("RUNS=R", "REWRITE="+file).cycle(pythonOnPath).is(cycle.Drift, 3).says("left the change alone")
 		Equal(t, "the wall", o.Probe.Wall, cycle.Collapsed)
-		Equal(t, file, p.read(file), approved)
+		Equal(t, file, p.read(file), strings.ReplaceAll(approved, "0.9", "0.1")+strings.Repeat("\n", 12))
+
+		p.refused(pythonOnPath).says("changed while a cycle ran")
+		p.write(file, approved)
 	}
 }
 

@@ -182,7 +182,7 @@ func TestACollapsedWallHasAnIssueOfItsOwn(t *testing.T) {
 	r.files["suite.sh"] = script + "cp run-0 baseline.jsonl\n"
 	j := r.cycles("flaky").gives("wall=collapsed", "verdict=drift", "clause=known", "escalate=true")
 	Contains(t, r.only("wall-collapsed").Body, "baseline.jsonl")
-	Equal(t, "the baseline", Read(t, j.workspace, "baseline.jsonl"), r.files["baseline.jsonl"])
+	Equal(t, "the baseline", Read(t, j.workspace, "baseline.jsonl"), r.scores("flaky"))
 
 	r.files["suite.sh"] = script
 	r.files["operator.toml"] = baseConfig + "[probe]\nmcp = [\"false\"]\n"
