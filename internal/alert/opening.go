@@ -73,7 +73,7 @@ func census(e *cycle.Entry) string {
 	}
 
 	text := fmt.Sprintf(" %d of %s %s, and %d %s unwatched.",
-		c.Passing, display.Count(c.Checks, "check"), agreeing(c.Checks, "passes", "pass"),
+		c.Passing, display.Count(c.Checks, "check"), agreeing(c.Passing, "passes", "pass"),
 		c.Unwatched, agreeing(c.Unwatched, "fails", "fail"))
 	if n := c.UnwatchedScores; n > 0 {
 		text += fmt.Sprintf(" %s %s unwatched, with none in the baseline to compare.",

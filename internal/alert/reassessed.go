@@ -37,8 +37,9 @@ func changedParts(all []cycle.Reassessment) string {
 		}
 	}
 	slices.Sort(parts)
+	parts = slices.Compact(parts)
 
-	return strings.Join(slices.Compact(parts), " and ")
+	return strings.Replace(strings.Join(parts, " and "), " and ", ", ", max(len(parts)-2, 0))
 }
 
 // reassessed names the first two of the checks, and counts the rest.

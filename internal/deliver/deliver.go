@@ -70,7 +70,7 @@ func (d Delivery) Send(ctx context.Context) (Result, error) {
 
 	for _, sink := range d.Sinks {
 		e := errand{delivery: d, sink: sink, owed: onlyClosing, pending: closedElsewhere(sink, result.Receipts)}
-		if len(e.pending) > 0 && len(after.Unhealed()) > 0 {
+		if len(e.pending) > 0 {
 			err = errors.Join(err, e.run(ctx))
 			result.Receipts = append(result.Receipts, e.result.Receipts...)
 		}

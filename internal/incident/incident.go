@@ -74,8 +74,9 @@ type review struct {
 
 // news is a finding that the receipts do not have.
 type news struct {
-	// from is the cycle that brought it.
+	// from is the cycle that brought it, and red its fall there if it is a check.
 	from *cycle.Entry
+	red  *cycle.Red
 	// heard says that the sink shows it already, and that only its receipt is lost.
 	heard bool
 }
@@ -133,7 +134,7 @@ func (r *review) addEscalation(e *cycle.Entry) {
 			continue
 		}
 
-		r.news[f.name] = news{from: e, heard: sinkShowsThem && r.inDoubt(f)}
+		r.news[f.name] = news{from: e, red: f.red, heard: sinkShowsThem && r.inDoubt(f)}
 		r.ledger.announce(followed{finding: f, baselineKey: e.BaselineKey, toldAfter: len(r.Journal.Entries)})
 	}
 }
@@ -151,13 +152,14 @@ func (r *review) inDoubt(f finding) bool {
 func (r *review) escalation() *Notice {
 	last := len(r.owed) - 1
 	notice := &Notice{
-		Kind:   r.Kind,
-		Step:   r.escalationStep(),
-		Ref:    r.State.Ref,
-		Entry:  r.owed[last],
-		Late:   r.late(),
-		News:   slices.Sorted(maps.Keys(r.news)),
-		Digest: digestOfAll(findingsOf(r.Kind, r.owed[last])),
+		Kind:    r.Kind,
+		Step:    r.escalationStep(),
+		Ref:     r.State.Ref,
+		Entry:   r.owed[last],
+		Late:    r.late(),
+		News:    slices.Sorted(maps.Keys(r.news)),
+		NewReds: r.newReds(),
+		Digest:  digestOfAll(findingsOf(r.Kind, r.owed[last])),
 	}
 
 	for _, earlier := range r.owed[:last] {
@@ -165,6 +167,19 @@ func (r *review) escalation() *Notice {
 	}
 
 	return notice
+}
+
+// newReds returns the checks among the news, in order.
+func (r *review) newReds() []cycle.Red {
+	var reds []cycle.Red
+	for _, n := range r.news {
+		if n.red != nil {
+			reds = append(reds, *n.red)
+		}
+	}
+	slices.SortFunc(reds, func(a, b cycle.Red) int { return a.Compare(b.Check) })
+
+	return reds
 }
 
 func (r *review) escalationStep() cycle.Step {

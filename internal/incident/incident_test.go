@@ -226,6 +226,12 @@ func TestLife(t *testing.T) {
 			want:   "open ! grow+late",
 		},
 		{
+			name:   "a check that was told late recovers from its own cycle on",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a drift:a,b! drift:a drift:a drift:a,b",
+			want:   "open ! grow+late quiet grow",
+		},
+		{
 			name:   "a failed closing is tried again",
 			kind:   cycle.IncidentRegression,
 			cycles: "drift:a clean clean! clean",

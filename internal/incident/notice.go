@@ -24,6 +24,8 @@ type Notice struct {
 	Covers []string
 	// News lists the findings that the receipts do not have yet.
 	News []string
+	// NewReds are the checks among them, whether Entry or a late cycle brought them.
+	NewReds []cycle.Red
 	// Digest identifies Entry's findings.
 	Digest string
 	// Told is the last cycle that the sink heard of, when the incident closes. It is nil if that record was lost.
@@ -37,6 +39,51 @@ type Notice struct {
 // Accepted reports whether some check ended by a change in what it is held to, and not by recovering.
 func (n *Notice) Accepted() bool {
 	return slices.ContainsFunc(n.Reassessed, func(again cycle.Reassessment) bool { return !again.Recovered })
+}
+
+// Reds returns the checks that the message must name: the new ones, and then the others that Entry's verdict rests on.
+func (n *Notice) Reds() []cycle.Red {
+	isNew := make(map[cycle.CheckKey]bool, len(n.NewReds))
+	for _, red := range n.NewReds {
+		isNew[red.Key()] = true
+	}
+
+	reds := slices.Clone(n.NewReds)
+	for _, red := range n.Entry.Reds {
+		if red.Decisive && !isNew[red.Key()] {
+			reds = append(reds, red)
+		}
+	}
+
+	return reds
+}
+
+// Causes returns Entry's causes, and then one of each other sort that a late cycle had.
+func (n *Notice) Causes() []cycle.Cause {
+	causes := slices.Clone(n.Entry.Causes)
+	for _, e := range slices.Backward(n.Late) {
+		for _, cause := range e.Causes {
+			if !slices.ContainsFunc(causes, func(other cycle.Cause) bool { return other.Code == cause.Code }) {
+				causes = append(causes, cause)
+			}
+		}
+	}
+
+	return causes
+}
+
+// Breaches returns Entry's breached walls, and then each other one that a late cycle had.
+func (n *Notice) Breaches() []cycle.Wall {
+	walls := slices.Clone(n.Entry.Breaches)
+	for _, e := range slices.Backward(n.Late) {
+		for _, wall := range e.Breaches {
+			if !slices.ContainsFunc(walls, func(other cycle.Wall) bool { return other.Name == wall.Name }) {
+				walls = append(walls, wall)
+			}
+		}
+	}
+
+	return walls
 }
 
 // Unrecorded returns the notice for a cycle whose record could not be stored.

@@ -16,28 +16,52 @@ func announcements(kind cycle.IncidentKind, receipts []cycle.Receipt, j *cycle.J
 	positions := positionsOf(receipts, j)
 	announced := map[int][]followed{}
 	for _, receipt := range receipts {
-		// If the cycle's own entry is lost, its findings are known only by name.
-		from := receipt.After
-		about := &cycle.Entry{}
-		if i, found := positions[receipt.Key]; found {
-			from = i + 1
-			about = j.Entries[i]
+		unplaced := namesIn(receipt)
+
+		// A finding that was told late counts from the cycle that last had it.
+		for _, key := range slices.Backward(keysIn(receipt)) {
+			i, found := positions[key]
+			if !found || len(unplaced) == 0 {
+				continue
+			}
+
+			about := j.Entries[i]
+			for _, f := range findingsOf(kind, about) {
+				if unplaced[f.name] {
+					delete(unplaced, f.name)
+					told := followed{finding: f, baselineKey: about.BaselineKey, toldAfter: receipt.After}
+					announced[i+1] = append(announced[i+1], told)
+				}
+			}
 		}
 
-		if findings := announcedBy(receipt, kind, about); len(findings) > 0 {
-			announced[from] = append(announced[from], findings...)
+		// The rest are of cycles whose entries are lost, and are known only by name.
+		for name := range unplaced {
+			told := followed{finding: finding{name: name, size: 1}, toldAfter: receipt.After}
+			announced[receipt.After] = append(announced[receipt.After], told)
 		}
 	}
 
 	return announced
 }
 
-// positionsOf finds the entries that the receipts are about, by their keys.
-func positionsOf(receipts []cycle.Receipt, j *cycle.Journal) map[string]int {
-	wanted := map[string]bool{}
-	for _, receipt := range receipts {
-		wanted[receipt.Key] = true
+// keysIn returns the keys of the cycles that a receipt settles, oldest first.
+func keysIn(receipt cycle.Receipt) []string { return append(slices.Clone(receipt.Covers), receipt.Key) }
+
+// namesIn returns the names of the findings that a receipt announced.
+func namesIn(receipt cycle.Receipt) map[string]bool {
+	names := map[string]bool{}
+	for _, name := range receipt.Announced {
+		names[canonical(name)] = true
 	}
+	delete(names, "")
+
+	return names
+}
+
+// positionsOf finds the entries that the receipts settle, by their keys.
+func positionsOf(receipts []cycle.Receipt, j *cycle.Journal) map[string]int {
+	wanted := settledBy(receipts)
 
 	positions := map[string]int{}
 	for i, e := range j.Entries {
@@ -49,42 +73,21 @@ func positionsOf(receipts []cycle.Receipt, j *cycle.Journal) map[string]int {
 	return positions
 }
 
-// announcedBy returns a receipt's findings, with all that the cycle which it is about knew of them.
-func announcedBy(receipt cycle.Receipt, kind cycle.IncidentKind, about *cycle.Entry) []followed {
-	if len(receipt.Announced) == 0 {
-		return nil
-	}
-
-	known := map[string]finding{}
-	for _, f := range findingsOf(kind, about) {
-		known[f.name] = f
-	}
-
-	var announced []followed
-	for _, name := range receipt.Announced {
-		f, found := known[canonical(name)]
-		if !found {
-			f = finding{name: canonical(name), size: 1}
-		}
-		if f.name != "" {
-			told := followed{finding: f, baselineKey: about.BaselineKey, toldAfter: receipt.After}
-			announced = append(announced, told)
+func settledBy(receipts []cycle.Receipt) map[string]bool {
+	settled := map[string]bool{}
+	for _, receipt := range receipts {
+		for _, key := range keysIn(receipt) {
+			settled[key] = true
 		}
 	}
 
-	return announced
+	return settled
 }
 
 // owedCycles returns the positions of the cycles whose escalation was meant for
 // the sink and has no receipt. A gap or an overlapping job may have hidden one for a long time.
 func owedCycles(q Question) map[int]bool {
-	settled := map[string]bool{}
-	for _, receipt := range Receipts(q.Journal, q.Sink, q.Kind) {
-		settled[receipt.Key] = true
-		for _, key := range receipt.Covers {
-			settled[key] = true
-		}
-	}
+	settled := settledBy(Receipts(q.Journal, q.Sink, q.Kind))
 
 	owed := map[int]bool{}
 	for i, e := range q.Journal.Entries {

@@ -2,12 +2,10 @@ package issues
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/incident"
 	"github.com/operator/operator/internal/markdown"
 )
 
@@ -29,7 +27,10 @@ func body(m alert.Message, previous int) string {
 			writeLead(p, m)
 		}
 
-		writeLate(p, m.Late)
+		if len(m.Late) > 0 {
+			writeLate(p, m.Late)
+			writeNews(p, m)
+		}
 		m.Alert.Write(p)
 		writeFooter(p, m)
 
@@ -42,12 +43,10 @@ func body(m alert.Message, previous int) string {
 // growthComment tells what is new in an open incident.
 func growthComment(m alert.Message) string {
 	opening := m.Opening(alert.InMarkdown)
-	reds := newReds(m)
 
 	return markdown.Fit(markdown.IssueLimit, func(p *markdown.Page) {
 		p.Paragraph("**This incident has grown.** %s.", opening.What)
-		markdown.Table(p, []string{"Newly regressed", "Baseline", "Now"}, reds, redRow)
-		alert.WriteCauses(p, m.Entry.Causes)
+		writeNews(p, m)
 		writeLate(p, m.Late)
 		p.Paragraph("Why: %s The issue's description has the whole alert.", opening.Why)
 		writeFooter(p, m)
@@ -62,16 +61,10 @@ func closingComment(m alert.Message) string {
 	})
 }
 
-// newReds returns the red checks that this message is the first to tell of.
-func newReds(m alert.Message) []cycle.Red {
-	news := make(map[string]bool, len(m.News))
-	for _, cause := range m.News {
-		news[cause] = true
-	}
-
-	told := func(red cycle.Red) bool { return !news[incident.CheckFinding(red.Check)] }
-
-	return slices.DeleteFunc(slices.Clone(m.Entry.Reds), told)
+// writeNews writes the checks that this message is the first to tell of, and the causes.
+func writeNews(p *markdown.Page, m alert.Message) {
+	markdown.Table(p, []string{"Newly regressed", "Baseline", "Now"}, m.NewReds, redRow)
+	alert.WriteCauses(p, m.Causes())
 }
 
 func redRow(red cycle.Red) []string {

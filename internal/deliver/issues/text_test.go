@@ -41,13 +41,11 @@ func redCycle(cases ...string) *cycle.Cycle {
 func lateGrowth(c *cycle.Cycle, d cycle.Decision) alert.Message {
 	e := cycle.NewEntry(c, triage.Classify(c), d)
 	notice := &incident.Notice{
-		Kind:  cycle.IncidentRegression,
-		Step:  cycle.StepGrow,
-		Entry: e,
-		Late:  []*cycle.Entry{e},
-	}
-	for _, red := range e.Reds {
-		notice.News = append(notice.News, incident.CheckFinding(red.Check))
+		Kind:    cycle.IncidentRegression,
+		Step:    cycle.StepGrow,
+		Entry:   e,
+		Late:    []*cycle.Entry{e},
+		NewReds: e.Reds,
 	}
 
 	return alert.Message{Notice: notice, Watch: c.Suite, Alert: alert.New(c, d, e)}

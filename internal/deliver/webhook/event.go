@@ -1,8 +1,6 @@
 package webhook
 
 import (
-	"slices"
-
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
@@ -34,7 +32,7 @@ type Event struct {
 	Verdict cycle.Verdict   `json:"verdict,omitempty"`
 	Floor   string          `json:"floor,omitempty"`
 	Wall    cycle.WallState `json:"wall,omitempty"`
-	// Checks are the first of the checks that the verdict rests on, and CheckCount counts them all.
+	// Checks are the first of the checks that fell, with the new ones in front. CheckCount counts them all.
 	Checks     []cycle.Red `json:"checks,omitempty"`
 	CheckCount int         `json:"check_count,omitzero"`
 	Late       []string    `json:"late_cycles,omitempty"`
@@ -55,7 +53,7 @@ func testEvent(watch string) Event {
 // newEvent returns a message as an event.
 func newEvent(m alert.Message) Event {
 	e := m.Entry
-	decisive := slices.DeleteFunc(slices.Clone(e.Reds), func(red cycle.Red) bool { return !red.Decisive })
+	reds := m.Reds()
 
 	return Event{
 		Format:      eventFormat,
@@ -65,13 +63,13 @@ func newEvent(m alert.Message) Event {
 		Ref:         m.Ref,
 		Text:        m.Opening(alert.InPlainText).String(),
 		Suite:       m.Alert.Suite(),
-		Causes:      causes(e),
+		Causes:      causes(m),
 		Key:         e.Key,
 		Verdict:     e.Verdict,
 		Floor:       string(e.Floor),
 		Wall:        e.Wall,
-		Checks:      first(decisive, maxChecks),
-		CheckCount:  len(decisive),
+		Checks:      first(reds, maxChecks),
+		CheckCount:  len(reds),
 		Late:        keys(first(m.Late, maxLate)),
 		URL:         m.JobURL,
 		Unconfirmed: m.Unconfirmed,
@@ -92,12 +90,12 @@ func eventName(m alert.Message) string {
 }
 
 // causes returns the reasons that are not checks, the breached walls among them.
-func causes(e *cycle.Entry) []string {
+func causes(m alert.Message) []string {
 	var sentences []string
-	for _, cause := range first(e.Causes, maxCauses) {
+	for _, cause := range first(m.Causes(), maxCauses) {
 		sentences = append(sentences, display.Sentence(cause.Text))
 	}
-	for _, wall := range e.Breaches {
+	for _, wall := range m.Breaches() {
 		sentences = append(sentences, display.Sentence(wall.Detail))
 	}
 

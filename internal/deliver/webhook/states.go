@@ -96,11 +96,16 @@ func (w *Webhook) lostOpening(kind cycle.IncidentKind, receipts []cycle.Receipt,
 		closedAfter = receipts[len(receipts)-1].After
 	}
 
+	// A job may store its cycle and be told that it did not, which leaves no gap.
+	if kind == cycle.IncidentNotRecorded && w.openedElsewhere(kind, closedAfter, j) {
+		return &incident.Loss{After: closedAfter, MayHaveOpened: true}
+	}
+
 	alone := len(j.Entries) > 0 && len(j.Entries[len(j.Entries)-1].Sinks) == 1
 	guesses := alone && (!w.Slack || kind == cycle.IncidentNotRecorded)
 
 	for _, gap := range slices.Backward(gapsSince(closedAfter, j)) {
-		if gap.State == cycle.GapPermanent && (guesses && gap.CycleLost || w.openedElsewhere(kind, gap, j)) {
+		if gap.State == cycle.GapPermanent && (guesses && gap.CycleLost || w.openedElsewhere(kind, gap.After, j)) {
 			return &incident.Loss{After: gap.After, MayHaveOpened: true}
 		}
 	}
@@ -108,15 +113,16 @@ func (w *Webhook) lostOpening(kind cycle.IncidentKind, receipts []cycle.Receipt,
 	return nil
 }
 
-// openedElsewhere reports whether, since the gap, another sink has dealt with an incident whose opening has no receipt.
-func (w *Webhook) openedElsewhere(kind cycle.IncidentKind, gap cycle.Gap, j *cycle.Journal) bool {
+// openedElsewhere reports whether, after so many entries, another sink has dealt with an incident whose
+// opening has no receipt.
+func (w *Webhook) openedElsewhere(kind cycle.IncidentKind, after int, j *cycle.Journal) bool {
 	received := map[string]bool{}
 	for _, receipt := range j.Receipts {
 		if receipt.Incident != kind || receipt.Sink == w.Name() || received[receipt.Ref] {
 			continue
 		}
 
-		if receipt.Step != cycle.StepOpen && receipt.After > gap.After {
+		if receipt.Step != cycle.StepOpen && receipt.After > after {
 			return true
 		}
 		received[receipt.Ref] = true

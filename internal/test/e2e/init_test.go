@@ -60,7 +60,7 @@ func initCommandWatches(t *testing.T, p *project) {
 	p.operator("init", "--format", "junit", "--", "pytest", "--junitxml", "{results}")
 
 	p.sh("operator init --config operator-b.toml --format junit -- pytest b --junitxml '{results}'")
-	Contains(t, p.read("operator-b.toml"), `suite = "b"`, `"baseline-b.jsonl"`)
+	Contains(t, p.read("operator-b.toml"), `suite = 'b'`, `'baseline-b.jsonl'`)
 
 	p.operator("init", "--suite", Path("examples", "promptfoo", "promptfooconfig.yaml"))
 }

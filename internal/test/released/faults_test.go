@@ -7,18 +7,22 @@ import (
 )
 
 // The released version leaves this incident open, though every cycle since it opened was only a draw.
-func TestAJournalWithAStuckIncidentKeepsItsCycles(t *testing.T) {
+func TestAStuckIncidentClosesByItself(t *testing.T) {
 	t.Parallel()
 	w := restore(t, "stuck")
 
 	testbed.Equal(t, "the verdict", w.run(allGreen).Verdict, "clean")
+	testbed.Same(t, "events", w.webhook.events(), []event{w.webhook.recovery()})
 
-	testbed.Equal(t, "cycles", w.history().Cycles, 12)
+	checkEscalated(t, w.run(refundDrifts))
+	testbed.Equal(t, "the next event", w.webhook.events()[1].Event, "opened")
+
+	testbed.Equal(t, "cycles", w.history().Cycles, 13)
 	w.checkRecordsKept()
 }
 
-// The released version files both configs' cycles in one journal. A later one may count each config's alone.
-func TestASharedJournalKeepsTheCyclesOfEachConfig(t *testing.T) {
+// The released version files both configs' cycles in one journal.
+func TestEachConfigHasItsOwnCyclesOfASharedJournal(t *testing.T) {
 	t.Parallel()
 
 	for _, config := range []string{"operator.toml", "staging.toml"} {
@@ -27,16 +31,27 @@ func TestASharedJournalKeepsTheCyclesOfEachConfig(t *testing.T) {
 			w := restore(t, "shared")
 			w.config = config
 
-			before := w.history().Cycles
-			if before != 2 && before != 4 {
-				t.Errorf("cycles = %d, want this config's 2 or the journal's 4", before)
-			}
-			testbed.Equal(t, "cycles replayed", w.backtest(config).Cycles, before)
+			testbed.Equal(t, "cycles", w.history().Cycles, 2)
+			testbed.Equal(t, "cycles replayed", w.backtest(config).Cycles, 2)
 
 			testbed.Equal(t, "the verdict", w.run(allGreen).Verdict, "clean")
 
-			testbed.Equal(t, "cycles after one more", w.history().Cycles, before+1)
+			testbed.Equal(t, "cycles after one more", w.history().Cycles, 3)
 			w.checkRecordsKept()
 		})
 	}
+}
+
+func TestAStreakAndAnIncidentInASharedJournalStayWithTheirConfig(t *testing.T) {
+	t.Parallel()
+	w := restore(t, "shared")
+
+	w.config = "operator.toml"
+	checkHeld(t, w.run(flakyDrifts), "cycle 1 of at most 3")
+	w.run(allGreen)
+	testbed.Same(t, "events after the other config's cycles", w.webhook.events(), nil)
+
+	w.config = "staging.toml"
+	checkHeld(t, w.run(flakyDrifts), "cycle 2 of at most 3")
+	testbed.Same(t, "events", w.webhook.events(), []event{w.webhook.recovery()})
 }
