@@ -86,12 +86,16 @@ func (r *review) replay() {
 	announced := announcements(r.Kind, r.State.Receipts, r.Journal)
 	owed := owedCycles(r.Question)
 	lostAfter := r.lossPosition(len(announced) > 0)
+	gaps := gapPositions(r.Journal)
 
 	now := r.Journal.Index(r.Now.Key)
 	for i, e := range r.Journal.Entries[:now+1] {
 		for _, f := range announced[i] {
 			r.ledger.announce(f)
 			delete(r.news, f.name) // a later message has told of it
+		}
+		if gaps[i] {
+			r.ledger.passGap(i)
 		}
 		if i == min(lostAfter, now) {
 			r.ledger.doubt(i)
@@ -102,6 +106,16 @@ func (r *review) replay() {
 			r.addEscalation(e)
 		}
 	}
+}
+
+// gapPositions returns the number of entries before each gap that has not healed.
+func gapPositions(j *cycle.Journal) map[int]bool {
+	positions := map[int]bool{}
+	for _, gap := range j.Unhealed() {
+		positions[gap.After] = true
+	}
+
+	return positions
 }
 
 // lossPosition returns the number of entries after which it is not known what the sink was told, or -1.

@@ -74,6 +74,11 @@ func live(kind cycle.IncidentKind, cycles string) []string {
 			continue
 		}
 
+		if word == "gap" {
+			j.Gaps = append(j.Gaps, cycle.Gap{State: cycle.GapPermanent, After: len(j.Entries)})
+			continue
+		}
+
 		word, fails := strings.CutSuffix(word, "!")
 		e := entry(word)
 		e.Key = strconv.Itoa(i)
@@ -206,6 +211,18 @@ func TestLife(t *testing.T) {
 			kind:   cycle.IncidentRegression,
 			cycles: "drift:a lose clean suspended:a suspended:b",
 			want:   "open - - close",
+		},
+		{
+			name:   "a check that is absent next to a gap may have recovered in it",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a,b gap drift:a drift:a,b drift:a gap drift:a,b",
+			want:   "open quiet grow quiet grow",
+		},
+		{
+			name:   "a check that is red on both sides of a gap is no news",
+			kind:   cycle.IncidentRegression,
+			cycles: "drift:a gap drift:a clean drift:a",
+			want:   "open quiet - quiet",
 		},
 		{
 			name:   "a new baseline accepts it",

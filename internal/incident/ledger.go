@@ -28,6 +28,8 @@ type followed struct {
 	toldAfter int
 	// doubted says that a lost cycle may have told the sink that it had recovered.
 	doubted bool
+	// afterGap says that it has not been tested since a gap, which may hide cycles that found it absent.
+	afterGap bool
 
 	// greens counts the cycles that found it absent since it was last present.
 	greens int
@@ -81,9 +83,11 @@ func (l *ledger) weigh(e *cycle.Entry) {
 		switch w.about(f.finding) {
 		case present:
 			f.greens = 0
+			f.afterGap = false
 			f.resize(w.sizeOf(f.finding), l.resolveAfter)
 		case absent:
 			f.greens++
+			f.doubted = f.doubted || f.afterGap
 		case untested:
 		}
 
@@ -121,6 +125,17 @@ func (l *ledger) end(f *followed, last witness) {
 	} else if onlyKeyTells && last.entry.BaselineKey != f.baselineKey {
 		changes := []cycle.YardstickChange{cycle.BaselineChanged}
 		l.reassessed[f.name] = cycle.Reassessment{Check: f.red.Check, Changes: changes}
+	}
+}
+
+// passGap marks a gap, after so many entries. A finding that is absent next to
+// it may have recovered in it, and is then news if it returns.
+func (l *ledger) passGap(after int) {
+	for _, f := range l.open {
+		if f.toldAfter <= after {
+			f.afterGap = true
+			f.doubted = f.doubted || f.greens > 0
+		}
 	}
 }
 

@@ -60,12 +60,38 @@ func (w *Webhook) state(kind cycle.IncidentKind, j *cycle.Journal) incident.Stat
 		return state
 	}
 
+	if first := w.nextID(kind, nil, j); !w.Slack && first != state.Ref && sentLateFromBehindGap(state.Receipts, j) {
+		state.Duplicates = slices.Compact(append(state.Duplicates, first))
+	}
+
 	// A gap since the opening may hide a recovery, after which all that was announced is news again.
 	if gaps := gapsSince(state.Receipts[0].After, j); len(gaps) > 0 {
 		state.Loss = &incident.Loss{After: gaps[len(gaps)-1].After}
 	}
 
 	return state
+}
+
+// sentLateFromBehindGap reports whether some receipt settles, late, a cycle that
+// could not restore the journal. That cycle tried to open a first incident of
+// its own, and the webhook may have taken the message without saying so.
+func sentLateFromBehindGap(receipts []cycle.Receipt, j *cycle.Journal) bool {
+	for _, gap := range j.Gaps {
+		if gap.State != cycle.GapHealed {
+			continue
+		}
+
+		for i := gap.After; i < gap.HealedAfter; i++ {
+			settlesLate := func(r cycle.Receipt) bool {
+				return r.After > i+1 && (r.Key == j.Entries[i].Key || slices.Contains(r.Covers, j.Entries[i].Key))
+			}
+			if slices.ContainsFunc(receipts, settlesLate) {
+				return true
+			}
+		}
+	}
+
+	return false
 }
 
 // nextID names an incident after the cycle that closed the one before, or else
