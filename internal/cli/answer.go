@@ -83,7 +83,10 @@ func (b *answerBook) open(ctx context.Context) error {
 		return nil
 	}
 
-	b.keeper = records.Open(ctx, b.from.watch.Journal(""), records.Settings{}, b.app.now())
+	at := b.from.watch.Journal("")
+	at.Unfiled = "" // taking that in is a cycle's job
+
+	b.keeper = records.Open(ctx, at, records.Settings{}, b.app.now())
 	if b.from.artifact == nil {
 		return b.keeper.Err()
 	}

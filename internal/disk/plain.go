@@ -2,7 +2,6 @@ package disk
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"regexp"
@@ -37,17 +36,6 @@ func OpenPlain(path string) (*os.File, error) {
 }
 
 func notPlain(path string) error { return &fs.PathError{Op: "open", Path: path, Err: ErrNotPlain} }
-
-// ReadPlain is [os.ReadFile] for what [OpenPlain] opens.
-func ReadPlain(path string) ([]byte, error) {
-	file, err := OpenPlain(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-
-	return io.ReadAll(file)
-}
 
 // ownStream matches the names under which a shell hands over a pipe, as it does for <(...).
 var ownStream = regexp.MustCompile(`^/(dev/stdin|dev/fd/\d+|proc/self/fd/\d+)$`)

@@ -68,8 +68,8 @@ func TestScorecard(t *testing.T) {
 			{Name: "idle", InForce: true, Expires: "2027-01-05", Expiring: true},
 		},
 		Noisiest: []CheckScore{
-			{Check: cycle.Check{Case: "is-it-waterproof", Assertion: "llm_rubric"}, Red: 4, Behind: 4},
-			{Check: cycle.Check{Case: "which-size", Assertion: "llm_rubric"}, Red: 1, Behind: 1},
+			{Check: cycle.Check{Case: "is-it-waterproof", Assertion: "llm_rubric"}, Red: 4, Decisive: 4},
+			{Check: cycle.Check{Case: "which-size", Assertion: "llm_rubric"}, Red: 1, Decisive: 1},
 		},
 	})
 }
@@ -100,12 +100,12 @@ func TestNoisiestChecks(t *testing.T) {
 		{
 			name:    "a red with an unknown id counts once for each check of its name",
 			entries: []*cycle.Entry{withoutIDs, redIn(cycle.Draw, rubric("r1")), redIn(cycle.Drift, rubric("r2"))},
-			want:    []CheckScore{{Check: rubric("r1"), Red: 2, Behind: 1}, {Check: rubric("r2"), Red: 2, Behind: 2}},
+			want:    []CheckScore{{Check: rubric("r1"), Red: 2, Decisive: 1}, {Check: rubric("r2"), Red: 2, Decisive: 2}},
 		},
 		{
 			name:    "it counts for a check that has no id",
 			entries: []*cycle.Entry{withoutIDs, redIn(cycle.Draw, rubric(""))},
-			want:    []CheckScore{{Check: rubric(""), Red: 2, Behind: 1}},
+			want:    []CheckScore{{Check: rubric(""), Red: 2, Decisive: 1}},
 		},
 		{
 			name:    "a renamed check goes by its latest name",
@@ -132,7 +132,7 @@ func TestNoisiestChecks(t *testing.T) {
 func TestACheckScoreIsWrittenWithoutItsID(t *testing.T) {
 	t.Parallel()
 
-	data, err := jsonio.Marshal(CheckScore{Check: rubric("r1"), Red: 2, Behind: 1})
+	data, err := jsonio.Marshal(CheckScore{Check: rubric("r1"), Red: 2, Decisive: 1})
 	testbed.Must(t, err)
 
 	testbed.Equal(t, "JSON", string(data), `{"case":"a","assertion":"rubric","red":2,"behind_verdict":1}`)

@@ -16,8 +16,8 @@ const maxNoisiest = 25
 // CheckScore counts the judged cycles in which a check was red, and those whose verdict rested on it.
 type CheckScore struct {
 	cycle.Check
-	Red    int `json:"red"`
-	Behind int `json:"behind_verdict"`
+	Red      int `json:"red"`
+	Decisive int `json:"behind_verdict"`
 }
 
 // MarshalJSON names the check by its case and assertion alone, as the scorecard's format has it.
@@ -71,7 +71,7 @@ func (t *tally) count(e *cycle.Entry, result cycle.Result) {
 	t.last = e
 	t.Red++
 	if result == cycle.Fell {
-		t.Behind++
+		t.Decisive++
 	}
 }
 

@@ -2,6 +2,8 @@ package loop
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"path/filepath"
 
 	"github.com/operator/operator/internal/config"
@@ -25,6 +27,9 @@ type Workflow struct {
 // checkCadence compares the cadence with the workflow's schedule. With no workflow to compare with, it returns nil.
 func (o *Operator) checkCadence(ctx context.Context) (*config.Workflow, error) {
 	name, data, err := o.readWorkflow(ctx)
+	if unopened, is := errors.AsType[*fs.PathError](err); is {
+		unopened.Path = name // the alert must not have this machine's folders
+	}
 	if name == "" || err != nil {
 		return nil, err
 	}

@@ -117,7 +117,7 @@ func noisiestRows(s history.Scorecard) [][]string {
 		rows = append(rows, []string{
 			alert.InPlainText.Check(check.Check),
 			Rate(check.Red, s.Judged, "judged cycles"),
-			Rate(check.Behind, check.Red, ""),
+			Rate(check.Decisive, check.Red, ""),
 		})
 	}
 

@@ -43,13 +43,8 @@ type lineError struct {
 	error
 }
 
-// load reads the file at path. Its errors call the file name.
-func load(path, name, format string) (*Results, error) {
-	return loadUntil(context.Background(), path, name, format)
-}
-
-// loadUntil is load, but gives up when ctx ends.
-func loadUntil(ctx context.Context, path, name, format string) (*Results, error) {
+// load reads the file at path, and gives up when ctx ends. Its errors call the file name.
+func load(ctx context.Context, path, name, format string) (*Results, error) {
 	file, err := disk.OpenPlain(path)
 	if errors.Is(err, disk.ErrNotPlain) {
 		return nil, fmt.Errorf("%s is not a plain file, but a folder, a FIFO, a device or a socket", name)

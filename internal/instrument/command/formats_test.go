@@ -101,7 +101,7 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	path := testbed.Write(t, filepath.Join(t.TempDir(), "f"), "")
 	testbed.Must(t, os.Truncate(path, maxBytes+1))
 
-	_, err := load(path, "f", "scores")
+	_, err := load(t.Context(), path, "f", "scores")
 	if err == nil {
 		t.Fatal("the file was accepted")
 	}

@@ -116,7 +116,7 @@ func (s *Suite) collect(ctx context.Context, path string, started time.Time, exi
 		return nil, errors.New("the results are older than the run, so they are left over from an earlier one")
 	}
 
-	results, err := loadUntil(ctx, path, filepath.Base(path), s.Format)
+	results, err := load(ctx, path, filepath.Base(path), s.Format)
 	if err != nil {
 		return nil, err
 	}

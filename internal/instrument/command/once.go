@@ -45,7 +45,7 @@ func (s *Suite) MeasureOnce(ctx context.Context) (*Trial, error) {
 // newTrial returns a trial that knows the present baseline, and has no results yet.
 func (s *Suite) newTrial(ctx context.Context) *Trial {
 	trial := &Trial{baselineName: s.Baseline}
-	if approved, err := loadUntil(ctx, disk.Resolve(s.Dir, s.Baseline), s.Baseline, baselineFormat); err == nil {
+	if approved, err := load(ctx, disk.Resolve(s.Dir, s.Baseline), s.Baseline, baselineFormat); err == nil {
 		trial.baselineCases = len(approved.cases())
 	}
 

@@ -53,7 +53,7 @@ func TestReadingStopsWithItsContext(t *testing.T) {
 	for format, text := range examples {
 		path := testbed.Write(t, filepath.Join(t.TempDir(), "f"), text)
 
-		if _, err := loadUntil(ctx, path, "f", format); !errors.Is(err, context.Canceled) {
+		if _, err := load(ctx, path, "f", format); !errors.Is(err, context.Canceled) {
 			t.Errorf("reading %s gave %v, want it stopped", format, err)
 		}
 	}

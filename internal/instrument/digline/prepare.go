@@ -57,7 +57,8 @@ func (s *Suite) findPython() error {
 	}
 	if err != nil {
 		return cycle.NewCause(cycle.CauseEnvironment,
-			"The interpreter %s cannot be run. Give the path of a python, such as .venv/bin/python.", s.Python)
+			"The interpreter %s cannot be run. Give the path of a python, such as .venv/bin/python.",
+			disk.Shown(s.Dir, s.Python))
 	}
 
 	s.Python = path
