@@ -27,8 +27,11 @@ func run() int {
 	}
 
 	// Later signals are ignored too: a runner sends a second while the cycle is still being recorded.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	defer stop()
+
+	// Caught, SIGPIPE only makes a write fail. Ignored, it would be ignored in the suite too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	app := cli.App{
 		Version: version,
@@ -42,4 +45,14 @@ func run() int {
 	}
 
 	return app.Run(ctx, os.Args[1:])
+}
+
+// interrupts returns the signals that end a cycle early, with a record. Under nohup, SIGHUP is not one.
+func interrupts() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if signal.Ignored(syscall.SIGHUP) {
+		return signals
+	}
+
+	return append(signals, syscall.SIGHUP)
 }

@@ -30,7 +30,7 @@ func (a *Alert) account() []string {
 
 	return append(items,
 		"**Spent:** "+a.spent(),
-		"**Walls:** "+Walls(a.cycle.Probe, markdown.Prose),
+		"**Walls:** "+a.walls(),
 		"**Cadence:** "+a.cadence(),
 	)
 }
@@ -85,7 +85,19 @@ func ruling(r cycle.Ruling) string {
 	}
 }
 
+func (a *Alert) walls() string {
+	if a.cycle.Unfinished() {
+		return "not known."
+	}
+
+	return Walls(a.cycle.Probe, markdown.Prose)
+}
+
 func (a *Alert) spent() string {
+	if a.cycle.Unfinished() {
+		return "not known."
+	}
+
 	runs := len(a.cycle.Runs)
 	if runs == 0 {
 		return "nothing."

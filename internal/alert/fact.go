@@ -20,6 +20,9 @@ func (a *Alert) writeFact(p *markdown.Page) {
 	WriteCauses(p, a.entry.Causes)
 	p.Paragraph("%s", subject(a.cycle))
 
+	if a.cycle.Unfinished() {
+		return
+	}
 	if len(a.cycle.Runs) == 0 {
 		p.Paragraph("Nothing was run.")
 		return

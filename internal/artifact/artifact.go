@@ -7,15 +7,12 @@ import (
 	"archive/zip"
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/jsonio"
 )
 
@@ -49,6 +46,9 @@ type Manifest struct {
 	CreatedAt time.Time `json:"created_at"`
 	// Files maps each name to the SHA-256 of its bytes, in hex.
 	Files map[string]string `json:"files"`
+	// JournalBytes is set where journal.jsonl is the journal itself, and so goes on
+	// growing. The digest is then that of its first so many bytes.
+	JournalBytes int64 `json:"journal_bytes,omitzero"`
 }
 
 // Files is an artifact in memory.
@@ -66,25 +66,6 @@ func (f Files) Seal(m Manifest) error {
 	f[ManifestFile] = document
 
 	return err
-}
-
-// Write makes dir hold these files and none of an earlier cycle's.
-func (f Files) Write(dir string) error {
-	if err := disk.MakeIgnored(dir); err != nil {
-		return err
-	}
-
-	var errs []error
-	for _, name := range allFiles {
-		path := filepath.Join(dir, name)
-		if data, ok := f[name]; ok {
-			errs = append(errs, disk.Write(path, data))
-		} else {
-			errs = append(errs, disk.Remove(path))
-		}
-	}
-
-	return errors.Join(errs...)
 }
 
 // Zip packs the files, dated at.

@@ -1,6 +1,6 @@
 // Package child starts every subprocess: with no secret of the operator's in
-// its environment, in a process group of its own, and never for longer than
-// its context lasts.
+// its environment, in a session of its own, and never for longer than its
+// context or the operator lasts.
 package child
 
 import (
@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -20,6 +19,9 @@ import (
 
 // grace is how long a child has between being asked to stop and being killed.
 const grace = 1500 * time.Millisecond
+
+// lastWords is how long a child's output may take to reach the log after the child has ended.
+const lastWords = 500 * time.Millisecond
 
 // ErrFailed is the error of a child that exited with a code other than 0.
 var ErrFailed = errors.New("it failed, and the log has its output")
@@ -88,7 +90,9 @@ func isBareName(program string) bool { return filepath.Base(program) == program 
 
 // Command returns argv ready to start in dir, with its stderr going to the log.
 // Whoever starts it calls [Wait].
-func (r *Runner) Command(ctx context.Context, dir string, argv ...string) *exec.Cmd {
+func (r *Runner) Command(ctx context.Context, dir string, argv ...string) *Cmd {
+	startReaper()
+
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	if isBareName(argv[0]) {
 		cmd.Path, cmd.Err = r.LookPath(dir, argv[0])
@@ -100,21 +104,7 @@ func (r *Runner) Command(ctx context.Context, dir string, argv ...string) *exec.
 	cmd.WaitDelay = grace
 	isolate(cmd)
 
-	return cmd
-}
-
-// Wait waits for a child, then kills whatever it left running, which could
-// otherwise go on spending or writing. It returns the exit code, or an error
-// if the child did not end with one.
-func Wait(cmd *exec.Cmd) (int, error) {
-	err := cmd.Wait()
-	Kill(cmd)
-
-	if cmd.ProcessState != nil && cmd.ProcessState.Exited() {
-		return cmd.ProcessState.ExitCode(), nil
-	}
-
-	return 0, err
+	return &Cmd{Cmd: cmd}
 }
 
 // Run runs argv to its end, with its stdout going to the given writer, and returns its exit code.
@@ -142,9 +132,4 @@ func (r *Runner) Output(ctx context.Context, dir string, argv ...string) (string
 	}
 
 	return strings.TrimSpace(stdout.String()), err
-}
-
-// MkdirTemp makes a new folder in the children's temporary folder.
-func (r *Runner) MkdirTemp(pattern string) (string, error) {
-	return os.MkdirTemp(r.Getenv("TMPDIR"), pattern)
 }

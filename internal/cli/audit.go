@@ -66,7 +66,7 @@ func (a *App) auditRepository(ctx context.Context, f auditFlags, since time.Time
 
 	dir := a.path(f.save)
 	if f.save == "" {
-		dir, err = os.MkdirTemp("", "operator-audit-")
+		dir, err = a.runner(access{}, a.Stderr).MkdirTemp("operator-audit-")
 		if err != nil {
 			return failed(err)
 		}

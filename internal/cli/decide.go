@@ -45,6 +45,10 @@ func (a *App) decide(ctx context.Context, f flags, cycleFile string) error {
 		return errors.Join(err, w.Fault)
 	}
 
+	if err := errors.Join(a.checkJournal(f.journal, w), a.checkOutput("--out", f.out, w, cycleFile)); err != nil {
+		return err
+	}
+
 	decision, entry, unrecorded := o.Decide(ctx, c, f.now != "")
 
 	return failed(errors.Join(unrecorded, a.showDecision(f, decision, entry)))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/markdown"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/watch"
 )
 
 func (a *App) dossierCommand() *cobra.Command {
@@ -37,6 +39,12 @@ func (a *App) dossier(cycleFile, decisionFile, out string) error {
 		return err
 	}
 
+	for _, w := range a.likelyWatches(c) {
+		if err := a.checkOutput("--out", out, w, cycleFile, decisionFile); err != nil {
+			return err
+		}
+	}
+
 	class := triage.Classify(c)
 	decision, err := a.readDecision(decisionFile, c, class)
 	if err != nil {
@@ -49,6 +57,16 @@ func (a *App) dossier(cycleFile, decisionFile, out string) error {
 	}
 
 	return a.print(text)
+}
+
+// likelyWatches returns the watch in the working folder and the one that the cycle names. Neither need be there.
+func (a *App) likelyWatches(c *cycle.Cycle) []*watch.Watch {
+	named := disk.Resolve(disk.RepositoryRoot(a.Dir), cmp.Or(c.Config, cycle.DefaultConfig))
+
+	return []*watch.Watch{
+		watch.Resolve(a.watchRequest(flags{config: cycle.DefaultConfig})),
+		watch.Resolve(a.watchRequest(flags{config: named})),
+	}
 }
 
 // readDecision reads the cycle's decision, or stands in for it if no file was named.

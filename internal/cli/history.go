@@ -36,6 +36,10 @@ func (a *App) history(ctx context.Context, s source, htmlFile string) error {
 		return err
 	}
 
+	if err := a.checkOutput("--html", htmlFile, from.watch, s.journal); err != nil {
+		return err
+	}
+
 	scorecard := history.Score(from.journal, from.watch.Config.Policy, a.now())
 	if htmlFile != "" {
 		html, err := page.History(from.watch.ID, from.journal, scorecard)

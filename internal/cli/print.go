@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/jsonio"
@@ -13,7 +15,7 @@ import (
 func (a *App) print(text string) error {
 	_, err := io.WriteString(a.Stdout, display.Log(text))
 
-	return failed(err)
+	return printError(err)
 }
 
 // printJSON writes a value's machine form to stdout.
@@ -21,6 +23,15 @@ func (a *App) printJSON(value any) error {
 	data, err := jsonio.Document(value)
 	if err == nil {
 		_, err = io.WriteString(a.Stdout, display.LogJSON(data))
+	}
+
+	return printError(err)
+}
+
+// printError is [failed] for a write to stdout. A reader that has had enough, as head has, is no failure.
+func printError(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
 	}
 
 	return failed(err)

@@ -42,7 +42,15 @@ func (a *App) run(ctx context.Context, f flags, failOn string) error {
 	}
 
 	return a.withOperator(ctx, f, func(o *loop.Operator) error {
+		if err := a.checkJournal(f.journal, o.Watch); err != nil {
+			return err
+		}
+
 		outcome, unfinished := o.Run(ctx)
+		if outcome.Dir != a.path(f.out) {
+			f.out = disk.Shown(a.Dir, outcome.Dir)
+		}
+
 		unprinted := printReport(a, f.json, outcome.Decision, func(cycle.Decision) string {
 			return cycleSummary(outcome, f.out)
 		})

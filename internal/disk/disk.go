@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
@@ -80,7 +82,7 @@ func Exists(path string) bool {
 // stamped dirty. A folder of the user's that is already there is left alone.
 func MakeIgnored(dir string) error {
 	ignore := filepath.Join(dir, ".gitignore")
-	usersOwn := Exists(dir) && !isOperatorsFolder(dir)
+	usersOwn := Exists(dir) && !IsOperatorsFolder(dir)
 	if usersOwn || Exists(ignore) {
 		return nil
 	}
@@ -92,12 +94,23 @@ func MakeIgnored(dir string) error {
 	return os.WriteFile(ignore, []byte("*\n"), 0o666)
 }
 
-// isOperatorsFolder reports whether dir has the form .operator/NAME or .digline/TENANT/NAME.
-func isOperatorsFolder(dir string) bool {
+// homeFolders are those that the operator makes in [Home], besides each watch's operator-NAME.
+var homeFolders = []string{"out", "decisions", "displaced", "approved", "running"}
+
+// IsOperatorsFolder reports whether dir is one that the operator makes for itself, such as
+// .operator/out or .digline/TENANT/decisions. A user's project in ~/.operator/shop is not.
+func IsOperatorsFolder(dir string) bool {
+	name := filepath.Base(dir)
 	parent := filepath.Dir(dir)
 
-	return filepath.Base(parent) == Home || filepath.Base(filepath.Dir(parent)) == ".digline"
+	if filepath.Base(parent) == Home {
+		return slices.Contains(homeFolders, name) || watchFolder.MatchString(name)
+	}
+
+	return name == "decisions" && filepath.Base(filepath.Dir(parent)) == ".digline"
 }
+
+var watchFolder = regexp.MustCompile(`^operator-.*-[0-9a-f]{8}$`)
 
 // Remove removes a file if it is there.
 func Remove(path string) error {

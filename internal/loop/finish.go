@@ -36,6 +36,7 @@ func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past 
 		outlets:    &plan.outlets,
 		answersAt:  past.answersAt,
 	})
+	past.settleMarker(unjournaled)
 
 	c.Escalation.Unheard = decided.entry.Unheard
 	shown := alert.New(c, decided.decision, decided.entry)

@@ -14,22 +14,6 @@ import (
 	"github.com/operator/operator/internal/records"
 )
 
-// markUnfinished is the write that must succeed. It also replaces the last
-// cycle's files, so that a job which is killed does not leave those to be read as its own.
-func (o *Operator) markUnfinished(heading cycle.Cycle) error {
-	unfinished := cycle.NewCause(cycle.CauseUnfinished, "The cycle did not finish.")
-	heading.Verdict = cycle.SystemError
-	heading.Escalate = true
-	heading.Stopped = &unfinished
-
-	data, err := jsonio.Document(heading)
-	if err != nil {
-		return err
-	}
-
-	return artifact.Files{artifact.CycleFile: data}.Write(o.Output.Dir)
-}
-
 // published is what became of a cycle's files.
 type published struct {
 	// id is the upload's, if there was one.
@@ -72,12 +56,16 @@ func (o *Operator) publish(ctx context.Context, keeper *records.Keeper, files ar
 		files[artifact.JournalFile] = lines
 	}
 
+	folder := o.outFolder(keeper.Path())
 	manifest := o.Output.Manifest
 	manifest.Watch = o.Watch.ID
 	manifest.CreatedAt = o.Now()
+	if folder.HoldsJournal() {
+		manifest.JournalBytes = int64(len(lines))
+	}
 	unsealed := files.Seal(manifest)
 
-	result := published{unwritten: files.Write(o.Output.Dir), unstored: errors.Join(incomplete, unsealed)}
+	result := published{unwritten: folder.Write(files), unstored: errors.Join(incomplete, unsealed)}
 	if o.Output.Uploader != nil && result.unstored == nil {
 		result.id, result.unstored = o.Output.Uploader.Upload(ctx, files, manifest.CreatedAt)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/operator/operator/internal/inbox"
 	"github.com/operator/operator/internal/records"
+	"github.com/operator/operator/internal/running"
 )
 
 // past is the journal as a cycle finds it.
@@ -14,27 +15,41 @@ type past struct {
 	// answersAt is the time up to which the answers left on issues have been taken, or zero.
 	answersAt time.Time
 	notes     []string
+	// marker has the next cycle record this one, for as long as the journal lacks it.
+	marker *running.Marker
 }
 
-// recall restores the journal and takes in the answers that people have left on issues.
+// settleMarker removes the cycle's marker, unless its decision could not be journaled.
+func (p past) settleMarker(unjournaled error) {
+	if unjournaled == nil {
+		p.marker.Remove()
+	}
+}
+
+// recall restores the journal, records the cycles that died, and takes in the answers left on issues.
 func (o *Operator) recall(ctx context.Context, plan plan, started time.Time) past {
 	keeper := records.Open(ctx, o.Watch.Journal(plan.suite.Tenant), o.Records, started)
+	found := past{keeper: keeper, notes: o.recordDead(ctx, keeper, plan, started)}
+	o.Runner.Sweep()
+
 	if keeper.Err() != nil || plan.outlets.Inbox == nil {
-		return past{keeper: keeper}
+		return found
 	}
 
 	all, err := takeAnswers(ctx, plan.outlets.Inbox, keeper, started)
 	if err != nil {
 		o.logf("reading the answers on issues: %v", err)
+		found.notes = append(found.notes,
+			"The answers left on issues could not be read this time. The next cycle will take them.")
 
-		const note = "The answers left on issues could not be read this time. The next cycle will take them."
-		return past{keeper: keeper, notes: []string{note}}
-	}
-	if !all {
-		return past{keeper: keeper}
+		return found
 	}
 
-	return past{keeper: keeper, answersAt: started}
+	if all {
+		found.answersAt = started
+	}
+
+	return found
 }
 
 // takeAnswers journals the inbox's answers, and reports whether that was all of

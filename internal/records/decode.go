@@ -71,6 +71,9 @@ func entryRecord(entry *cycle.Entry) (record, error) {
 	if entry.Key == "" || entry.Verdict == "" || entry.At.IsZero() {
 		return record{}, errIncomplete
 	}
+	if entry.Unfinished() {
+		entry.Unknown.Cost = true
+	}
 
 	return record{id: entry.ID, at: entry.At, value: entry}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os/exec"
 	"regexp"
 	"sync/atomic"
 
@@ -62,7 +61,7 @@ func promote(ctx context.Context, runner *child.Runner, dir string, server []str
 }
 
 // askServer runs the server for as long as [callPromote] takes.
-func askServer(ctx context.Context, server *exec.Cmd, calling func()) (answer string, err error) {
+func askServer(ctx context.Context, server *child.Cmd, calling func()) (answer string, err error) {
 	stdin, err := server.StdinPipe()
 	if err != nil {
 		return "", err

@@ -82,7 +82,16 @@ func (t retryingTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 		},
 	}
 
-	return (&retryablehttp.RoundTripper{Client: client}).RoundTrip(req)
+	resp, err := (&retryablehttp.RoundTripper{Client: client}).RoundTrip(req)
+
+	// The library gives both when the context ends just as an answer comes. No caller would close that answer.
+	if err != nil && resp != nil {
+		resp.Body.Close()
+
+		return nil, err
+	}
+
+	return resp, err
 }
 
 // shouldRetry applies the table at [RetryPolicy.Client] to one attempt. resp is nil if no answer came.

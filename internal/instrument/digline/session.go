@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"errors"
 	"io"
-	"os/exec"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -27,7 +26,7 @@ const (
 
 // session is one Python process, good for one run. session.py is its other half.
 type session struct {
-	cmd      *exec.Cmd
+	cmd      *child.Cmd
 	stop     context.CancelFunc
 	requests io.WriteCloser
 	replies  *jsontext.Decoder

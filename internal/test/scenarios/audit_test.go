@@ -46,7 +46,7 @@ func (tamper tampering) unpack(t *testing.T, zip []byte, dir string) {
 	Must(t, files.Seal(stored.Manifest))
 
 	files[tamper.file] = edited
-	Must(t, files.Write(dir))
+	Must(t, artifact.Folder{Dir: dir}.Write(files))
 }
 
 func TestAuditNamesWhatWasTamperedWith(t *testing.T) {
