@@ -13,16 +13,12 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // Home is the operator's own folder, beside a config or in the working directory.
 const Home = ".operator"
-
-// Write replaces a file in one step, so that no reader meets half of it.
-func Write(path string, data []byte) error { return maybe.WriteFile(path, data, 0o666) }
 
 // Read returns a file of at most limit bytes. Like [OpenPlain] it refuses a FIFO, unless that is a shell's <(...).
 func Read(path string, limit int64) ([]byte, error) {

@@ -97,7 +97,7 @@ func TestEveryCycleLeavesAnAlertAndOneRecord(t *testing.T) {
 			}
 
 			Equal(t, "decisions in the file", strings.Count(journal, `"kind":"decision"`), len(series)+1)
-			eventually(t, "the temporary folder is empty", func() bool { return len(filesIn(temp)) == 0 })
+			p.leavesNothing(temp)
 		})
 	}
 }
