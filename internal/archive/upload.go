@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/operator/operator/internal/artifact"
@@ -13,6 +14,7 @@ import (
 // Uploader makes a cycle's files an artifact of the running job.
 type Uploader struct {
 	Service github.Uploader
+	GitHub  *github.Client
 	Watch   string
 	// Retention is how long to keep an artifact. Zero is the repository's setting.
 	Retention time.Duration
@@ -31,13 +33,31 @@ func (u Uploader) Upload(ctx context.Context, files artifact.Files, now time.Tim
 	}
 
 	name := artifact.Name(u.Watch)
-	id, err := u.Service.Upload(ctx, name, zip, expires)
+	id, err := u.uploadAs(ctx, name, zip, expires)
 	if github.Status(err) == http.StatusConflict {
-		id, err = u.Service.Upload(ctx, name+spare, zip, expires)
+		id, err = u.uploadAs(ctx, name+spare, zip, expires)
 	}
 	if err != nil {
 		return "", fmt.Errorf("uploading the artifact: %w", err)
 	}
 
 	return id, nil
+}
+
+// uploadAs uploads a zip under one name. After a failure it looks whether only
+// the answer was lost, so that nobody is woken about a cycle that was stored.
+func (u Uploader) uploadAs(ctx context.Context, name string, zip []byte, expires time.Time) (string, error) {
+	id, err := u.Service.Upload(ctx, name, zip, expires)
+	if err == nil || github.Status(err) == http.StatusConflict {
+		return id, err
+	}
+
+	listed, _ := u.GitHub.Artifacts(ctx, name) // with no list, the failure stands
+	for _, stored := range listed {
+		if stored.Holds(zip) {
+			return strconv.FormatInt(stored.ID, 10), nil
+		}
+	}
+
+	return "", err
 }

@@ -37,7 +37,7 @@ func (s step) useArtifacts(o *loop.Operator, days int) {
 
 	o.Output = loop.Output{
 		Dir:       o.Watch.StepFolder(),
-		Uploader:  s.uploader(o.Watch.ID, days),
+		Uploader:  s.uploader(artifacts, days),
 		Retention: time.Duration(cmp.Or(days, s.number("GITHUB_RETENTION_DAYS"))) * day,
 		Manifest:  artifact.Manifest{Workflow: artifacts.Workflow, Branch: artifacts.Branch, Job: s.job()},
 	}
@@ -46,14 +46,14 @@ func (s step) useArtifacts(o *loop.Operator, days int) {
 	o.Job.Container = env("OPERATOR_CONTAINER") != "" || env("GITHUB_WORKSPACE") == "/github/workspace"
 }
 
-func (s step) uploader(watch string, days int) archive.Uploader {
+func (s step) uploader(to archive.Archive, days int) archive.Uploader {
 	service := github.Uploader{
 		ResultsURL: s.app.env("ACTIONS_RESULTS_URL"),
 		Token:      s.app.env("ACTIONS_RUNTIME_TOKEN"),
 		Retry:      s.app.Retry,
 	}
 
-	return archive.Uploader{Service: service, Watch: watch, Retention: time.Duration(days) * day}
+	return archive.Uploader{Service: service, GitHub: to.GitHub, Watch: to.Watch, Retention: time.Duration(days) * day}
 }
 
 func (s step) job() cycle.Job {

@@ -33,6 +33,9 @@ func (a Artifact) FromFork() bool {
 	return a.Run.RepositoryID == 0 || a.Run.HeadRepositoryID != a.Run.RepositoryID
 }
 
+// Holds reports whether the artifact is known to be that zip.
+func (a Artifact) Holds(zip []byte) bool { return a.Digest == digest(zip) }
+
 // Run is the latest attempt at a workflow run.
 type Run struct {
 	ID         int64     `json:"id"`

@@ -60,8 +60,9 @@ func (w *Webhook) state(kind cycle.IncidentKind, j *cycle.Journal) incident.Stat
 		return state
 	}
 
-	if first := w.nextID(kind, nil, j); !w.Slack && first != state.Ref && sentLateFromBehindGap(state.Receipts, j) {
-		state.Duplicates = slices.Compact(append(state.Duplicates, first))
+	// A second closing costs a program nothing, but Slack's readers would see it.
+	if !w.Slack {
+		state.Duplicates = append(state.Duplicates, w.unconfirmedID(kind, state, receipts, j)...)
 	}
 
 	// A gap since the opening may hide a recovery, after which all that was announced is news again.
@@ -70,6 +71,29 @@ func (w *Webhook) state(kind cycle.IncidentKind, j *cycle.Journal) incident.Stat
 	}
 
 	return state
+}
+
+// unconfirmedID returns an id under which the open incident may have been opened
+// too, by a cycle that started from another journal and has no receipt.
+func (w *Webhook) unconfirmedID(
+	kind cycle.IncidentKind, state incident.State, receipts []cycle.Receipt, j *cycle.Journal,
+) []string {
+	opening := slices.IndexFunc(receipts, func(r cycle.Receipt) bool { return r.ID == state.Receipts[0].ID })
+	lostJustBefore := func(gap cycle.Gap) bool { return gap.CycleLost && gap.After+1 == receipts[opening].After }
+
+	id := state.Ref
+	switch {
+	case sentLateFromBehindGap(state.Receipts, j):
+		id = w.nextID(kind, nil, j)
+	case slices.ContainsFunc(j.Gaps, lostJustBefore):
+		id = w.nextID(kind, receipts[:opening], j)
+	}
+
+	if id == state.Ref || slices.Contains(state.Duplicates, id) {
+		return nil
+	}
+
+	return []string{id}
 }
 
 // sentLateFromBehindGap reports whether some receipt settles, late, a cycle that
@@ -97,8 +121,10 @@ func sentLateFromBehindGap(receipts []cycle.Receipt, j *cycle.Journal) bool {
 // nextID names an incident after the cycle that closed the one before, or else
 // after the watch. So cycles that start from the same journal agree on the id,
 // and one whose receipt is lost can be worked out again.
+//
+// A cycle that is not recorded cannot count on any journal, so that incident always has the same id.
 func (w *Webhook) nextID(kind cycle.IncidentKind, receipts []cycle.Receipt, j *cycle.Journal) string {
-	if len(receipts) > 0 {
+	if len(receipts) > 0 && kind != cycle.IncidentNotRecorded {
 		return fmt.Sprintf("%s:after-%s", kind, receipts[len(receipts)-1].Key)
 	}
 
@@ -114,8 +140,11 @@ func (w *Webhook) nextID(kind cycle.IncidentKind, receipts []cycle.Receipt, j *c
 // lostOpening returns the place of a lost cycle that may have opened an incident, or nil.
 //
 // Where another sink can be asked, that is taken to be so only if it has such
-// an incident. With no other sink, closing one that was never opened costs a
-// program nothing, but Slack's readers hear only that cycles are recorded again.
+// an incident. Otherwise it is a guess, which these are told:
+//
+//	a program, with no other sink   the end of every kind of incident
+//	a program, beside issues        the end of not-recorded
+//	Slack, with no other sink       the end of not-recorded
 func (w *Webhook) lostOpening(kind cycle.IncidentKind, receipts []cycle.Receipt, j *cycle.Journal) *incident.Loss {
 	closedAfter := 0
 	if len(receipts) > 0 {
@@ -128,7 +157,7 @@ func (w *Webhook) lostOpening(kind cycle.IncidentKind, receipts []cycle.Receipt,
 	}
 
 	alone := len(j.Entries) > 0 && len(j.Entries[len(j.Entries)-1].Sinks) == 1
-	guesses := alone && (!w.Slack || kind == cycle.IncidentNotRecorded)
+	guesses := alone && !w.Slack || kind == cycle.IncidentNotRecorded && (alone || !w.Slack)
 
 	for _, gap := range slices.Backward(gapsSince(closedAfter, j)) {
 		if gap.State == cycle.GapPermanent && (guesses && gap.CycleLost || w.openedElsewhere(kind, gap.After, j)) {

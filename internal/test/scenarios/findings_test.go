@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/operator/operator/internal/test/githubtest"
 	. "github.com/operator/operator/internal/test/testbed"
 )
 
@@ -308,4 +309,16 @@ func TestALateMessageNamesTheChecksOfTheCycleThatWasNotDelivered(t *testing.T) {
 
 	Equal(t, "the event's checks", len(hook.heard("opened")[0].Checks), 3)
 	Contains(t, r.only("regression").Body, "| `rubric` on `c` | 1 | 0 |")
+}
+
+func TestAnUploadWhoseAnswerIsLostWakesNobody(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	hook := r.addWebhook()
+
+	r.fail(`POST .*/FinalizeArtifact$`, githubtest.Lost, 100)
+	r.cycle(green).exits(0)
+
+	hook.heard()
+	r.remembers(1)
 }
