@@ -1,7 +1,7 @@
 // Package loop is one cycle in order. Each stage has a file, and returns a
 // value for the next:
 //
-//	plan → measure → conclude → decide → notify → publish
+//	plan → recall → measure → conclude → decide → notify → publish
 //
 // [Operator.Run] is the place to start reading.
 package loop
