@@ -49,8 +49,11 @@ fuzz:
 		done; \
 	done
 
-year: ## The year of faults, on many seeds.
-	go test ./internal/test/scenarios -run TestYearOfFaults -timeout 0 -seeds $(SEEDS)
+YEAR := go test ./internal/test/scenarios -timeout 0 -parallel 6
+
+year: build ## The year of faults on many seeds, and then on a fifth of them with a binary that is killed.
+	$(YEAR) -run TestYearOfFaults -days 365 -seeds $(SEEDS)
+	$(YEAR) -run TestYearOfFaults/disk -days 365 -seeds $$((($(SEEDS) + 9) / 10 * 2)) -binary $(CURDIR)/bin/operator
 
 test-image: ## Build the Dockerfile on stand-in bases and run a cycle in it. Needs root and Debian.
 	@.ci/tools python

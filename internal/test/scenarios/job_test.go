@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -47,7 +48,7 @@ func (r *repo) start(dir string, vars env, args ...string) job {
 		Dir:    dir,
 		Stdout: log,
 		Stderr: log,
-		Now:    r.Clock,
+		Now:    func() time.Time { return r.Clock().Add(r.skew) },
 		Retry:  r.retry,
 	}
 	code := app.Run(r.ctx, args)

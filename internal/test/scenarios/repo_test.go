@@ -44,6 +44,8 @@ type repo struct {
 	// The operator starts with this context, so cancelling it is an interrupt.
 	ctx   context.Context
 	retry web.RetryPolicy
+	// skew is how far the operator's clock is ahead of GitHub's.
+	skew time.Duration
 	// scratch is the operator's home and its temporary folder.
 	scratch string
 }

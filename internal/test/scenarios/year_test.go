@@ -1,327 +1,196 @@
 package scenarios_test
 
 import (
-	"context"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
-	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/test/githubtest"
+	"github.com/operator/operator/internal/test/oracle"
 )
 
 var (
-	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first year of faults")
-	seeds     = flag.Uint64("seeds", 2, "how many years of faults to play")
+	firstSeed  = flag.Uint64("first-seed", 1, "the seed of the first year of faults")
+	seeds      = flag.Uint64("seeds", 2, "how many years of faults to play")
+	yearLength = flag.Int("days", 180, "how long a year of faults is")
+	yearBinary = flag.String("binary", "", "the absolute `path` of an operator to play, and kill, on the lasting disk")
+	yearDiary  = flag.Bool("diary", false, "log every job of a year of faults, and not only those before a complaint")
 )
 
+// TestYearOfFaults plays daily cycles of a noisy suite, with planted faults and bad luck, before an oracle.
+// An odd seed plays the action, and an even one the command line.
+//
+//	year_world_test.go   the suite, its baseline and its config
+//	year_plots_test.go   the faults that are planted
+//	year_luck_test.go    what goes wrong around a job
+//	year_action_test.go  one way to play: the action, with its records in artifacts
+//	year_disk_test.go    the other: `operator run` on a disk that lasts
+//	year_sinks_test.go   what the issues and the webhook received
+//	year_checks_test.go  the promises about holds and records, which no sink shows
+//	../oracle            what people must hear, and may
 func TestYearOfFaults(t *testing.T) {
 	t.Parallel()
 
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			y := &year{
-				repo:     newRepo(t),
-				random:   rand.New(rand.NewPCG(seed, 0)),
-				limit:    2,
-				archived: map[string]int{},
-			}
-
-			for y.day = 1; y.day <= 365 && !t.Failed(); y.day++ {
-				y.play()
-			}
-
-			if y.holds == 0 || y.failures == 0 || y.wakes == 0 {
-				t.Errorf("the year tested too little: %d holds, %d failed jobs, %d wakes", y.holds, y.failures, y.wakes)
-			}
-		})
+		if seed%2 == 1 {
+			playYear(t, "action", seed, newActionYear)
+		} else {
+			playYear(t, "disk", seed, newDiskYear)
+		}
 	}
+}
+
+func playYear[Way yearWay](t *testing.T, name string, seed uint64, newWay func(*year) Way) {
+	t.Run(fmt.Sprint(name, " seed ", seed), func(t *testing.T) {
+		t.Parallel()
+
+		y := newYear(t, seed)
+		y.way = newWay(y)
+		y.play()
+	})
+}
+
+// yearWay is a way to run the operator.
+type yearWay interface {
+	// playDay plays the day's jobs.
+	playDay()
+	// mayEdit reports whether a person can change the approved files now.
+	mayEdit() bool
+	// mustTest names what a year of this way must have done, beyond what any year must.
+	mustTest() []string
 }
 
 // year is daily cycles in bad luck, and what really happened in them.
 type year struct {
 	*repo
 	random *rand.Rand
-	day    int
-	// state is what the suite says today, and limit the clause's max_cycles.
-	state string
-	limit int
-	// streak counts the judged cycles in a row in which the clause's case drifted, recorded or not.
-	streak int
-	// archived maps each record that has reached an artifact to the day when it first did.
-	archived map[string]int
-	// owed has the keys of the recorded escalations whose job failed.
-	owed []string
+	way    yearWay
+	world  *yearWorld
+	sinks  *yearSinks
+	oracle *oracle.Oracle
 
-	holds, failures, wakes int
+	day int
+	// calm says that the year is ending, and nothing more goes wrong.
+	calm bool
+	// streak counts the judged cycles in a row in which the limited clause's case drifted, recorded or not.
+	streak int
+
+	// done counts what the year did, and complaints what it found, by kind.
+	done       map[string]int
+	complaints map[string]int
+	// diary has an entry for each job, and for each thing that a person did.
+	diary []string
 }
 
-// What the suite may do on a day, and what may go wrong with a request.
-var (
-	yearStates = []string{
-		green, green, green, "flaky|", "flaky", "flaky", "flaky", "a", "flaky a", "a b c", "b!", outage,
+func newYear(t *testing.T, seed uint64) *year {
+	y := &year{
+		repo:       newRepo(t),
+		random:     rand.New(rand.NewPCG(seed, 0)),
+		done:       map[string]int{},
+		complaints: map[string]int{},
 	}
-	yearFaults   = []githubtest.Fault{http.StatusInternalServerError, http.StatusTooManyRequests, githubtest.Lost}
-	yearServices = []string{`/issues`, `POST .*/issues`, `/actions/`, `/blob/`, `CreateArtifact`, `FinalizeArtifact`}
-)
+	y.world = newYearWorld(t, y.random)
+	y.sinks = newYearSinks(y.repo)
+	y.oracle = oracle.New(y.world.rules())
+
+	return y
+}
+
+// play plays the plots in a random order until the days are used up, and then lets all come right.
+func (y *year) play() {
+	plots := yearDeck[func(*year)]{cards: yearPlots}
+	for y.day < *yearLength || y.needsMoreDays() {
+		y.playPlot(plots.draw(y.random))
+	}
+
+	y.calm = true
+	y.world.flaky = nil
+	y.pass(y.world.resolveAfter+2, y.world.resolveAfter+2)
+
+	if untested := y.untested(); len(untested) > 0 {
+		y.t.Errorf("the year tested too little: no %s", strings.Join(untested, ", no "))
+	}
+	y.t.Logf("%d days: %v", y.day, y.done)
+
+	for _, kind := range slices.Sorted(maps.Keys(y.complaints)) {
+		y.t.Errorf("%d times, %s", y.complaints[kind], kind)
+	}
+}
+
+// needsMoreDays reports whether bad luck has spoilt so many plots that the year must go on, for up to as long again.
+func (y *year) needsMoreDays() bool {
+	return len(y.complaints) == 0 && len(y.untested()) > 0 && y.day < 2*(*yearLength)
+}
+
+// pass plays from least to most days.
+func (y *year) pass(least, most int) {
+	for range least + y.random.IntN(most-least+1) {
+		y.day++
+		y.meddle()
+		y.way.playDay()
+	}
+}
+
+func (y *year) chance(percent int) bool { return !y.calm && y.random.IntN(100) < percent }
+
+// note adds to the diary.
+func (y *year) note(format string, args ...any) {
+	entry := fmt.Sprintf("day %d: %s", y.day, fmt.Sprintf(format, args...))
+	y.diary = append(y.diary, entry)
+
+	if *yearDiary {
+		y.t.Log(entry)
+	}
+}
+
+// complain counts a broken promise. The first of each kind is shown, with the days that led to it.
+func (y *year) complain(kind, format string, args ...any) {
+	const entriesShown = 10
+
+	y.note("COMPLAINT: %s: %s", kind, fmt.Sprintf(format, args...))
+	y.complaints[kind]++
+
+	if y.complaints[kind] == 1 {
+		y.t.Error("\n" + strings.Join(y.diary[max(len(y.diary)-entriesShown, 0):], "\n"))
+	}
+}
+
+// untested adds the oracle's counts to the year's, and returns what a year must do and this one has not.
+func (y *year) untested() []string {
+	tally := y.oracle.Tally
+	y.done["faults heard of"] = tally.Heard
+	y.done["late messages"] = tally.Late
+	y.done["returns"] = tally.Returns
+	y.done["growths"] = tally.Growths
+	y.done["quiet repeats"] = tally.Repeats
+	y.done["closings"] = tally.Closings
+
+	needed := []string{
+		"faults heard of", "late messages", "returns", "growths", "quiet repeats", "closings",
+		"draws", "holds", "failed jobs", "mass failures", "outages", "baseline edits", "clock jumps",
+	}
+
+	return slices.DeleteFunc(append(needed, y.way.mustTest()...), func(what string) bool { return y.done[what] > 0 })
+}
+
+// yearDeck deals its cards in a random order, and then again. So even a short year sees each of them.
+type yearDeck[T any] struct {
+	cards []T
+	left  []int
+}
+
+func (d *yearDeck[T]) draw(random *rand.Rand) T {
+	if len(d.left) == 0 {
+		d.left = random.Perm(len(d.cards))
+	}
+
+	card := d.cards[d.left[0]]
+	d.left = d.left[1:]
+
+	return card
+}
 
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
-
-func (y *year) chance(percent int) bool { return y.random.IntN(100) < percent }
-
-// play plays one day: its scheduled run, and now and then a re-run of a recent one.
-func (y *year) play() {
-	y.meddle()
-	run := y.tomorrow()
-	y.job(run, false)
-
-	if y.chance(4) {
-		older := y.Runs[max(len(y.Runs)-1-y.random.IntN(3), 0)]
-		y.Rerun(older, y.chance(50))
-		y.job(older, older != run)
-	}
-}
-
-// meddle is what people and time do between cycles.
-func (y *year) meddle() {
-	if y.chance(25) {
-		y.state = pick(y.random, yearStates)
-		y.results(y.state)
-	}
-
-	if y.chance(4) {
-		y.limit = 1 + y.random.IntN(4)
-		y.files["operator.toml"] = baseConfig + holdFlakyFor(y.limit)
-		y.edit("operator.toml", "known", fmt.Sprint("known-", y.day))
-	}
-
-	purge := y.chance(1)
-	y.Artifacts = slices.DeleteFunc(y.Artifacts, func(a *githubtest.Artifact) bool {
-		return purge || y.Now.Sub(a.Created) > 14*day
-	})
-
-	for _, issue := range y.Issues {
-		issue.Closed = issue.Closed || y.chance(4)
-	}
-	y.Exchanges = nil
-}
-
-// curse picks the bad luck of one job.
-func (y *year) curse() (lift func()) {
-	ctx, cancel := context.WithCancel(y.t.Context())
-	y.ctx = ctx
-
-	// Requests come from goroutines, so they draw from a stream of their own.
-	random := rand.New(rand.NewPCG(y.random.Uint64(), 1))
-	luck := y.random.IntN(100)
-	switch {
-	case luck < 20:
-		y.failAtRandom(random, []int{5, 30, 70}[luck%3])
-	case luck < 30:
-		y.fail(pick(random, yearServices), yearFaults[luck%3], always)
-	case luck < 35:
-		y.killAfter(random.IntN(18), cancel)
-	case luck < 37:
-		y.inWorkspace = y.fillDisk
-	}
-
-	return func() {
-		cancel()
-		y.mend()
-		y.inWorkspace = nil
-	}
-}
-
-func (y *year) failAtRandom(random *rand.Rand, percent int) {
-	y.failWith(func(*http.Request) githubtest.Fault {
-		if random.IntN(100) < percent {
-			return pick(random, yearFaults)
-		}
-
-		return githubtest.None
-	})
-}
-
-// killAfter lets some requests through. The next one kills the job, and nothing more gets out.
-func (y *year) killAfter(requests int, kill func()) {
-	y.failWith(func(*http.Request) githubtest.Fault {
-		if requests > 0 {
-			requests--
-
-			return githubtest.None
-		}
-		kill()
-
-		return http.StatusServiceUnavailable
-	})
-}
-
-// job plays one job in bad luck, and checks every promise. A stale job repeats a run that is not the newest.
-func (y *year) job(run *githubtest.Run, stale bool) {
-	lift := y.curse()
-	j := y.step(run, nil)
-	lift()
-	defer os.RemoveAll(filepath.Dir(j.workspace))
-
-	journal := y.uploadedBy(run)
-	y.checkRecords(j, journal)
-	y.checkHold(j, stale)
-	y.checkOpenIssues(j)
-	y.checkDelivery(j, journal)
-}
-
-func (y *year) complain(j job, format string, args ...any) {
-	y.t.Errorf("day %d: %s\n%s\n%s", y.day, fmt.Sprintf(format, args...), j.log, j.summary)
-}
-
-// uploadedBy returns the journal that a run's latest attempt uploaded, or nil.
-func (y *year) uploadedBy(run *githubtest.Run) *cycle.Journal {
-	if len(y.Listed()) == 0 {
-		return nil
-	}
-
-	newest := y.newest()
-	if newest.Run != run || newest.Attempt != run.Attempt {
-		return nil
-	}
-
-	return y.journalOf(newest)
-}
-
-// checkRecords checks that each record that was once in an artifact is in this journal, or has a gap after it.
-func (y *year) checkRecords(j job, journal *cycle.Journal) {
-	if journal == nil {
-		if j.code == 0 {
-			y.complain(j, "the job succeeded with no artifact")
-		}
-
-		return
-	}
-
-	has := recordIDs(journal)
-	lastGap := dayOfLastGap(journal)
-	for id, since := range y.archived {
-		if !has[id] && lastGap < since {
-			y.complain(j, "%s is lost, and no gap says so", id)
-
-			return
-		}
-	}
-
-	for id := range has {
-		if y.archived[id] == 0 {
-			y.archived[id] = y.day
-		}
-	}
-}
-
-func recordIDs(journal *cycle.Journal) map[string]bool {
-	ids := map[string]bool{}
-	for _, entry := range journal.Entries {
-		ids[entry.ID] = true
-	}
-	for _, receipt := range journal.Receipts {
-		ids[receipt.ID] = true
-	}
-
-	return ids
-}
-
-// dayOfLastGap returns the day of the last gap that has not healed, or 0.
-func dayOfLastGap(journal *cycle.Journal) int {
-	last := 0
-	for _, gap := range journal.Unhealed() {
-		last = max(last, 1+int(gap.At.Sub(monday)/day))
-	}
-
-	return last
-}
-
-// checkHold checks that no hold outlasts its clause's limit.
-func (y *year) checkHold(j job, stale bool) {
-	verdict := cycle.Verdict(j.outputs["verdict"])
-	flaky := strings.Contains(y.state, "flaky")
-	switch {
-	case verdict.Regression() && flaky:
-		y.streak++
-	case verdict.Judged() && !stale && !flaky:
-		y.streak = 0
-	}
-
-	if j.outputs["clause"] == "" {
-		return
-	}
-
-	y.holds++
-	if y.streak > y.limit {
-		y.complain(j, "held on cycle %d in a row, past max_cycles = %d", y.streak, y.limit)
-	}
-}
-
-// checkOpenIssues checks that at most one issue of each kind is open.
-func (y *year) checkOpenIssues(j job) {
-	for _, kind := range append(slices.Clone(cycle.IncidentKinds), "holds") {
-		open := slices.DeleteFunc(y.issues(string(kind)), func(issue *githubtest.Issue) bool { return issue.Closed })
-		if len(open) > 1 {
-			y.complain(j, "%d %s issues are open", len(open), kind)
-		}
-	}
-}
-
-// checkDelivery checks that a job which succeeded put its own escalation on an issue, and those that were owed.
-func (y *year) checkDelivery(j job, journal *cycle.Journal) {
-	const undelivered = "the job succeeded, and the escalation of %s has not been delivered"
-	woke := j.outputs["escalate"] == "true"
-
-	if j.code != 0 {
-		y.failures++
-		if woke && journal != nil {
-			y.owed = append(y.owed, j.key())
-		}
-
-		return
-	}
-
-	if woke {
-		y.wakes++
-		if !y.isOnAnOpenIssue(j.key()) {
-			y.complain(j, undelivered, j.key())
-		}
-	}
-
-	var behindAGap []string
-	for _, key := range y.owed {
-		i := journal.Index(key)
-		if i < 0 {
-			behindAGap = append(behindAGap, key)
-		} else if !y.toldSince(journal.Entries[i]) {
-			y.complain(j, undelivered, key)
-		}
-	}
-	y.owed = behindAGap
-}
-
-func (y *year) isOnAnOpenIssue(key string) bool {
-	return slices.ContainsFunc(y.Issues, func(issue *githubtest.Issue) bool {
-		return !issue.Closed && strings.Contains(issue.Body, key)
-	})
-}
-
-// toldSince reports whether an issue of an escalation's kind has been written to since it was decided.
-func (y *year) toldSince(entry *cycle.Entry) bool {
-	kind := cycle.IncidentSystemError
-	if entry.Verdict.Regression() {
-		kind = cycle.IncidentRegression
-	}
-
-	return slices.ContainsFunc(y.issues(string(kind)), func(issue *githubtest.Issue) bool {
-		return !issue.Updated.Before(entry.At)
-	})
-}
