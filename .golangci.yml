@@ -35,12 +35,15 @@ linters:
       rules:
         core:
           files:
-            - "**/internal/{cycle,triage,policy,incident,config,history,tuning,display,markdown,alert,report,page,jsonio}/*.go"
+            - "**/internal/{cycle,triage,weigh,play,policy,incident,config,history,tuning,display,markdown,alert,report,page,jsonio}/*.go"
             - "!$test"
           list-mode: lax
           allow:
             - github.com/operator/operator/internal/cycle
             - github.com/operator/operator/internal/triage
+            - github.com/operator/operator/internal/weigh
+            - github.com/operator/operator/internal/play
+            - math/rand/v2 # for a source that the caller has seeded
             - github.com/operator/operator/internal/policy
             - github.com/operator/operator/internal/incident
             - github.com/operator/operator/internal/history
@@ -76,7 +79,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: internal/(cycle|triage|policy|incident|config|history|tuning|display|markdown|alert|report|page|jsonio)/
+        path-except: internal/(cycle|triage|weigh|play|policy|incident|config|history|tuning|display|markdown|alert|report|page|jsonio)/
       - linters: [revive] # the scenario tests read as prose with testbed's assertions
         path: internal/test/.*_test\.go
         text: dot-imports

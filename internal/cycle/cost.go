@@ -15,7 +15,7 @@ type Cost struct {
 }
 
 // Total adds costs up. Money that only some of them know makes a lower bound.
-func Total(costs []Cost) Cost {
+func TotalCost(costs []Cost) Cost {
 	var sum Cost
 	for _, cost := range costs {
 		sum.Calls += cost.Calls

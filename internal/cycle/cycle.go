@@ -55,6 +55,8 @@ type Cycle struct {
 	Probe      *Probe     `json:"probe"`
 	Judgment   *Judgment  `json:"judgment,omitempty"`
 	Runs       []Run      `json:"runs"`
+	// Grounds is set under the calibrated rule, once a run has been made.
+	Grounds *Grounds `json:"grounds,omitempty"`
 }
 
 // Run is the record of one run that was started.
@@ -78,7 +80,7 @@ func (c *Cycle) Cost() Cost {
 		costs[i] = run.Reading.Cost
 	}
 
-	total := Total(costs)
+	total := TotalCost(costs)
 	total.Calls = c.Budget.Spent
 
 	return total

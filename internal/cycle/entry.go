@@ -42,6 +42,9 @@ type Entry struct {
 	Cost    Cost `json:"cost,omitzero"`
 	// Census is the first run's.
 	Census *Census `json:"census,omitempty"`
+	// Weighed and Evidence are nil under the fixed rule. A re-run of an older job has no Evidence.
+	Weighed  *Weighed  `json:"weighed,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
 
 	// Sinks are those that were owed this cycle's escalations.
 	Sinks []string `json:"sinks,omitempty"`
@@ -83,6 +86,10 @@ func NewEntry(c *Cycle, class Classification, d Decision) *Entry {
 		Size:          c.Size,
 		Runs:          len(c.Runs),
 		Cost:          c.Cost(),
+		Weighed:       class.Weighed,
+	}
+	if !c.RepeatsOldJob {
+		e.Evidence = class.Evidence
 	}
 
 	if len(c.Runs) > 0 {
@@ -106,5 +113,5 @@ func (e *Entry) Wakes() bool { return e.Escalate || e.Wall.Wakes() }
 
 // Classification returns the verdict with what it rested on.
 func (e *Entry) Classification() Classification {
-	return Classification{Verdict: e.Verdict, Floor: e.Floor, Reds: e.Reds, Causes: e.Causes}
+	return Classification{Verdict: e.Verdict, Floor: e.Floor, Reds: e.Reds, Causes: e.Causes, Weighed: e.Weighed}
 }

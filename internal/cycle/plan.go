@@ -19,8 +19,12 @@ type Baseline struct {
 	// Key changes whenever another baseline is approved.
 	Key          string
 	Observations []Observation
+	// Lines has each check's behaviour over many runs. It is nil where only one run was approved.
+	Lines []Line
 	// Tolerance is how far a score may move and still be unchanged.
 	Tolerance float64
+	// Terms replaces that for some assertions, by id or else by name.
+	Terms map[string]ScoreTerms
 	// Canaries are the cases that must not move in either direction.
 	Canaries []string
 }

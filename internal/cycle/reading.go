@@ -9,6 +9,8 @@ type Reading struct {
 	// Asked lists the cases of a narrowed re-run. It is empty for the whole suite.
 	Asked []string `json:"asked,omitempty"`
 	Moves []Move   `json:"moves,omitempty"`
+	// Outcomes has every result of the run that is evidence, under the calibrated rule.
+	Outcomes []Outcome `json:"outcomes,omitempty"`
 	// Steady counts the checks that moved within tolerance and are left out of Moves.
 	Steady    int      `json:"steady,omitzero"`
 	Suspended []string `json:"suspended,omitempty"`

@@ -39,6 +39,9 @@ type Red struct {
 	After  *float64 `json:"after,omitempty"`
 	// Yardstick is the rest of what the check was held to. It is kept for a fall that escalates.
 	Yardstick *Yardstick `json:"yardstick,omitempty"`
+	// Weight is set under the calibrated rule, but not for a shift's aggregate. Before and After
+	// are then the approved and today's pass rate, or mean score.
+	Weight *Weight `json:"weight,omitempty"`
 }
 
 // DecisiveChecks returns the checks on which a verdict rests.

@@ -11,12 +11,18 @@ const (
 
 // Rule is the stopping rule, declared before anything runs.
 type Rule struct {
-	MaxReruns       int   `json:"max_reruns"`
+	// FalseWakes, in 100 healthy cycles, selects the calibrated rule. It is 0 in the fixed rule.
+	FalseWakes float64 `json:"false_wakes,omitzero"`
+	MaxReruns  int     `json:"max_reruns"`
+	// StructuralCases may be 0 in the calibrated rule, which then goes by shifts alone.
 	StructuralCases int   `json:"structural_flip_cases"`
 	MinReds         int   `json:"min_reds,omitzero"`
 	Rerun           Rerun `json:"rerun,omitempty"`
 	TransientErrors int   `json:"transient_errors,omitzero"`
 }
+
+// Calibrated reports whether each check is weighed against its own measured behaviour.
+func (r Rule) Calibrated() bool { return r.FalseWakes > 0 }
 
 // Runs returns the most runs that a cycle may make.
 func (r Rule) Runs() int { return 1 + r.MaxReruns }
@@ -35,7 +41,9 @@ func (r Rule) Narrowed() bool { return r.Rerun == RerunSuspects }
 
 // WithDefaults returns the rule with each default spelled out.
 func (r Rule) WithDefaults() Rule {
-	r.MinReds = r.RedsForDrift()
+	if !r.Calibrated() {
+		r.MinReds = r.RedsForDrift()
+	}
 	if !r.Narrowed() {
 		r.Rerun = RerunSuite
 	}

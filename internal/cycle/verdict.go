@@ -55,4 +55,8 @@ type Classification struct {
 	Reds    []Red
 	// Causes are the reasons that are not checks. No clause covers one.
 	Causes []Cause
+
+	// Weighed and Evidence are nil under the fixed rule.
+	Weighed  *Weighed
+	Evidence *Evidence
 }

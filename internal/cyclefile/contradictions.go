@@ -90,6 +90,13 @@ func checkReproduced(c *cycle.Cycle) error {
 		}
 	}
 
+	// Under the calibrated rule, a check stays convicted through a cycle in which it is green.
+	if c.Grounds != nil {
+		for _, convicted := range cycle.Pairs(triage.Derive(c).Reds) {
+			red[convicted] = true
+		}
+	}
+
 	for _, pair := range c.Reproduced {
 		if !red[pair] {
 			return fmt.Errorf("reproduced lists %.200q, which regressed in no run", pair)
@@ -100,11 +107,13 @@ func checkReproduced(c *cycle.Cycle) error {
 }
 
 func checkRuns(c *cycle.Cycle) error {
-	ruleIsKnown := c.Rule.StructuralCases > 0
+	ruleIsKnown := c.Rule.StructuralCases > 0 || c.Rule.Calibrated()
 
 	switch {
 	case c.Verdict == cycle.Refused && len(c.Runs) > 0:
 		return errors.New("the verdict is refused, but the suite was run")
+	case len(c.Runs) > 0 && c.Rule.Calibrated() != (c.Grounds != nil):
+		return errors.New("it has only one of false_wakes and grounds, and the calibrated rule has both")
 	case ruleIsKnown && len(c.Runs) > c.Rule.Runs():
 		return fmt.Errorf("there are %d runs, but max_reruns is %d", len(c.Runs), c.Rule.MaxReruns)
 	default:

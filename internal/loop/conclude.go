@@ -25,6 +25,10 @@ func (o *Operator) conclude(
 	if c.Verdict == cycle.Drift {
 		c.Reproduced = cycle.Pairs(class.Reds)
 	}
+	if class.Weighed != nil && c.Runs[0].Reading.Census != nil {
+		c.Runs[0].Reading.Census.Unwatched = class.Weighed.Unwatched
+		c.Runs[0].Reading.Census.UnwatchedScores = 0 // a score is watched from its first few runs on
+	}
 
 	c.Notes = slices.Concat(past.notes, o.containerNote(c), o.retentionNote(c.StartedAt))
 
@@ -34,6 +38,7 @@ func (o *Operator) conclude(
 // record returns the heading with the runs under it. A cycle has the key of its first run.
 func (m measured) record(heading cycle.Cycle) *cycle.Cycle {
 	c := &heading
+	c.Grounds = m.grounds
 	c.Stopped = m.stopped
 	c.Budget.Spent = m.calls
 	c.Budget.StoppedTheLoop = m.overBudget

@@ -12,6 +12,7 @@ import (
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/records"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/weigh"
 )
 
 // question is a cycle that awaits its decision.
@@ -66,6 +67,7 @@ func (o *Operator) applyPolicy(j *cycle.Journal, q question) decided {
 
 	d.entry = cycle.NewEntry(q.cycle, q.class, d.decision)
 	d.entry.AnswersAt = q.answersAt
+	d.entry.Evidence = weigh.ForJournal(d.entry.Evidence, j)
 	if d.entry.Escalate && d.entry.Verdict.Regression() {
 		d.entry.Reds = q.yardsticks.Attach(d.entry.Reds)
 	}

@@ -32,7 +32,7 @@ func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past 
 		cycle:      c,
 		class:      found.class,
 		at:         o.Now(),
-		yardsticks: triage.Yardsticks{Baseline: plan.suite.Baseline, Observed: found.observed},
+		yardsticks: triage.Yardsticks{Baseline: plan.suite.Baseline, Observed: found.observed, Weighed: found.class.Weighed},
 		outlets:    &plan.outlets,
 		answersAt:  past.answersAt,
 	})

@@ -6,6 +6,7 @@ import (
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/weigh"
 )
 
 var interrupted = cycle.NewCause(cycle.CauseInterrupted, "The cycle was interrupted before it reached a verdict.")
@@ -16,6 +17,8 @@ type measured struct {
 	calls int
 	// first is what the first run observed.
 	first []cycle.Observation
+	// grounds is what the calibrated rule went by. It is nil under the fixed rule, and when there was no run.
+	grounds *cycle.Grounds
 
 	// stopped is why the runs ended before the rule had its verdict, or nil.
 	stopped *cycle.Cause
@@ -26,7 +29,7 @@ type measured struct {
 }
 
 // measure runs and re-runs the suite until the rule, the budget or a signal ends it.
-func (o *Operator) measure(ctx context.Context, plan plan, probes *probes) measured {
+func (o *Operator) measure(ctx context.Context, plan plan, probes *probes, recalled func() past) measured {
 	defer o.Instrument.Close()
 
 	if plan.refusal != nil {
@@ -34,39 +37,72 @@ func (o *Operator) measure(ctx context.Context, plan plan, probes *probes) measu
 	}
 	probes.startPush(plan.suite.Tenant)
 
-	settings := o.Watch.Config
-	rule := triage.New(settings.Rule)
-	suite := o.newSuiteRunner(plan, probes)
-
-	var m measured
-	for !rule.Settled() {
-		if ctx.Err() != nil {
-			m.stopped = &interrupted
-			break
-		}
-		if len(m.runs) > 0 {
-			m.stopped = rule.AffordNext(plan.suite.Size, settings.MaxCalls)
-		}
-		if m.stopped != nil {
-			m.overBudget = true
-			break
-		}
-
-		cases := rule.Next()
-		o.logRun(m, cases)
-		run, observed := suite.runOnce(ctx, len(m.runs), cases)
-		if len(m.runs) == 0 {
-			m.first = observed
-		}
-
-		run.Reading.Census = suite.comparer.Census(observed, run.Reading)
-		rule.Observe(*run.Reading)
-		m.runs = append(m.runs, run)
-		m.calls += run.Reading.Cost.Calls
+	if ctx.Err() != nil {
+		return measured{stopped: &interrupted}
 	}
-	triage.Condense(m.runs, rule.Classification().Reds)
+
+	// The first run is the same under any rule, so the journal need not be there until it is over.
+	var m measured
+	suite := o.newSuiteRunner(plan, probes)
+	m.first = o.runOnce(ctx, suite, &m, nil)
+
+	var rule triage.Rule
+	rule, m.grounds = o.newRule(plan.suite, recalled)
+	rule.Observe(m.last())
+
+	for !rule.Settled() && m.mayGoOn(ctx, rule.AffordNext(plan.suite.Size, o.Watch.Config.MaxCalls)) {
+		o.runOnce(ctx, suite, &m, rule.Next())
+		rule.Observe(m.last())
+	}
+
+	var shownInFull []cycle.Red
+	if m.grounds == nil {
+		shownInFull = rule.Classification().Reds
+	}
+	triage.Condense(m.runs, shownInFull)
 
 	return m
+}
+
+// newRule returns the config's rule and, if that is the calibrated one, what it goes by.
+func (o *Operator) newRule(suite cycle.Plan, recalled func() past) (triage.Rule, *cycle.Grounds) {
+	settings := o.Watch.Config
+	if !settings.Rule.Calibrated() {
+		return triage.NewFixed(settings.Rule), nil
+	}
+
+	grounds := &cycle.Grounds{Calibration: suite.Baseline.Calibration(), AfterGap: true}
+	if j, err := recalled().keeper.Journal(); err == nil {
+		grounds = weigh.Recall(grounds.Calibration, j, len(j.Entries))
+	}
+
+	return triage.CalibratedOn(grounds, settings.Rule, suite.Size, settings.MaxCalls), grounds
+}
+
+// runOnce adds a run of the given cases, or of all, and returns what it observed.
+func (o *Operator) runOnce(ctx context.Context, suite suiteRunner, m *measured, cases []string) []cycle.Observation {
+	o.logRun(*m, cases)
+
+	run, observed := suite.runOnce(ctx, len(m.runs), cases)
+	m.runs = append(m.runs, run)
+	m.calls += run.Reading.Cost.Calls
+
+	return observed
+}
+
+func (m *measured) last() cycle.Reading { return *m.runs[len(m.runs)-1].Reading }
+
+// mayGoOn reports whether another run may start, and notes why not. overBudget is why it does not fit, or nil.
+func (m *measured) mayGoOn(ctx context.Context, overBudget *cycle.Cause) bool {
+	switch {
+	case ctx.Err() != nil:
+		m.stopped = &interrupted
+	case overBudget != nil:
+		m.stopped = overBudget
+		m.overBudget = true
+	}
+
+	return m.stopped == nil
 }
 
 // notMeasured is a cycle whose plan did not pass. One that was interrupted, or

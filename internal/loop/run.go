@@ -62,7 +62,7 @@ func (o *Operator) run(ctx context.Context, refusal *cycle.Cause) (Outcome, erro
 	o.updateMarker(marker, asUnfinished(heading, key))
 	recalled := inBackground(func() past { return o.recall(ctx, plan, started) })
 
-	measured := o.measure(ctx, plan, probes)
+	measured := o.measure(ctx, plan, probes, recalled)
 	walls := o.inspectWalls(ctx, plan, probes, unwritable == nil)
 
 	heading.Commit = commit()

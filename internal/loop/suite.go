@@ -19,6 +19,8 @@ type suiteRunner struct {
 	size       cycle.Size
 	timeout    time.Duration
 	now        func() time.Time
+	// calibrated says that the runs are for the calibrated rule.
+	calibrated bool
 
 	// comparer compares for an instrument that has no verdicts of its own.
 	comparer *triage.Comparer
@@ -32,6 +34,7 @@ func (o *Operator) newSuiteRunner(plan plan, probes *probes) suiteRunner {
 		size:       plan.suite.Size,
 		timeout:    o.Watch.Config.RunTimeout,
 		now:        o.Now,
+		calibrated: o.Watch.Config.Rule.Calibrated(),
 		comparer:   triage.NewComparer(plan.suite.Baseline),
 		approved:   plan.approved,
 		probes:     probes,
@@ -44,12 +47,26 @@ func (s suiteRunner) runOnce(ctx context.Context, seed int, cases []string) (cyc
 
 	m := s.observe(ctx, seed, cases)
 	run := s.compare(ctx, m)
+	run.Reading.Census = s.comparer.Census(m.Observations, run.Reading)
+	if s.calibrated {
+		s.addOutcomes(run.Reading, m)
+	}
 
 	// A later run might undo what this one did to the approved files. What the probe did is rolled back first.
 	s.probes.waitForPromote()
 	s.approved.Inspect(ctx)
 
 	return run, m.Observations
+}
+
+// addOutcomes gives a reading what the calibrated rule weighs. A tool's own comparison stays beside it.
+func (s suiteRunner) addOutcomes(reading *cycle.Reading, m cycle.Measurement) {
+	if len(reading.Unjudged) == 0 {
+		reading.Outcomes = triage.Outcomes(m)
+	}
+	if s.instrument.Comparer() == nil {
+		s.comparer.KeepUnweighed(reading)
+	}
 }
 
 // observe has the instrument measure, and fills in what it did not report.
@@ -62,6 +79,11 @@ func (s suiteRunner) observe(ctx context.Context, seed int, cases []string) cycl
 	m.Key = cmp.Or(m.Key, key)
 	if m.Cost.Assumed {
 		m.Cost.Calls = cmp.Or(len(cases), s.size.Cases) * s.size.CallsPerCase
+	}
+
+	// To the calibrated rule, results that it did not ask for are evidence like any others.
+	if s.calibrated && m.Failure != nil && m.Failure.Code == cycle.CauseOverspend {
+		m.Failure = nil
 	}
 	if m.Failure != nil {
 		m.Failure = cmp.Or(s.cutShort(ctx), m.Failure)

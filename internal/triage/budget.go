@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/weigh"
 )
 
 // WorstCase returns the most target calls that a cycle can make.
@@ -30,8 +31,13 @@ func Arithmetic(rule cycle.Rule, size cycle.Size) string {
 		size.Calls(), rule.MaxReruns, rerunCalls(rule, size), WorstCase(rule, size))
 }
 
-// Afford refuses a cycle whose worst case is over the budget.
+// Afford refuses a cycle whose worst case is over the budget. The calibrated
+// rule re-runs only while the budget lasts, so it needs no more than one whole run.
 func Afford(rule cycle.Rule, size cycle.Size, budget int) error {
+	if rule.Calibrated() {
+		return affordOneRun(size, budget)
+	}
+
 	worst := WorstCase(rule, size)
 	if worst <= budget {
 		return nil
@@ -42,14 +48,20 @@ func Afford(rule cycle.Rule, size cycle.Size, budget int) error {
 		Arithmetic(rule, size), budget, worst)
 }
 
-// AffordNext says why the next run does not fit what is left of the budget,
-// going by what the last run really cost. It returns nil when it fits.
-func (t *Triage) AffordNext(size cycle.Size, budget int) *cycle.Cause {
-	spent := 0
-	for _, r := range t.runs {
-		spent += r.Cost.Calls
+func affordOneRun(size cycle.Size, budget int) error {
+	if size.Calls() <= budget {
+		return nil
 	}
 
+	return cycle.NewCause(cycle.CauseBudget,
+		"One run makes %d calls, and max_target_calls is %d. Raise it to %d, which leaves room for re-runs.",
+		size.Calls(), budget, weigh.FitBudget(size))
+}
+
+// AffordNext says why the next run does not fit what is left of the budget,
+// going by what the last run really cost. It returns nil when it fits.
+func (t *Fixed) AffordNext(size cycle.Size, budget int) *cycle.Cause {
+	spent := t.spent()
 	next := t.nextCalls(size)
 	if spent+next <= budget {
 		return nil
@@ -61,8 +73,17 @@ func (t *Triage) AffordNext(size cycle.Size, budget int) *cycle.Cause {
 		spent, next, budget))
 }
 
+func (c *course) spent() int {
+	calls := 0
+	for _, r := range c.runs {
+		calls += r.Cost.Calls
+	}
+
+	return calls
+}
+
 // nextCalls returns what the next run will cost: by the plan or at the last run's rate, whichever is more.
-func (t *Triage) nextCalls(size cycle.Size) int {
+func (t *Fixed) nextCalls(size cycle.Size) int {
 	last := t.runs[len(t.runs)-1]
 	cases := casesRun(t.Next(), size)
 

@@ -37,7 +37,7 @@ func TestARerunIsPricedByWhatTheLastRunCost(t *testing.T) {
 
 	r := reading("a")
 	r.Cost.Calls = 7
-	triage := New(usual)
+	triage := NewFixed(usual)
 	triage.Observe(r)
 
 	testbed.Equal(t, "a re-run that fits", triage.AffordNext(fourCases, 14), nil)

@@ -19,8 +19,8 @@ var (
 )
 
 // unjudged returns what makes the run a system error and ends the runs. owed are the cases that it had to measure.
-func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
-	causes := slices.Concat(r.Unjudged, t.excessErrors(r))
+func (c *course) unjudged(r run, owed map[string]bool) []cycle.Cause {
+	causes := slices.Concat(r.Unjudged, c.excessErrors(r))
 	if r.leftOut(owed) {
 		causes = append(causes, suspectNotMeasured)
 	}
@@ -29,14 +29,14 @@ func (t *Triage) unjudged(r run, owed map[string]bool) []cycle.Cause {
 }
 
 // excessErrors returns a cause if the run has errors that the rule does not take for transient.
-func (t *Triage) excessErrors(r run) []cycle.Cause {
+func (c *course) excessErrors(r run) []cycle.Cause {
 	errored := len(r.Cases(cycle.Errored))
 
 	switch {
-	case errored > max(t.rule.TransientErrors, 1) && errored >= t.rule.StructuralCases:
+	case errored > max(c.rule.TransientErrors, 1) && errored >= c.rule.StructuralCases:
 		// This has a code of its own, so that an incident about one case grows when the target goes down.
 		return []cycle.Cause{erroredCases(cycle.CauseMassErrors, r.errored)}
-	case errored > t.rule.TransientErrors:
+	case errored > c.rule.TransientErrors:
 		return []cycle.Cause{erroredCases(cycle.CauseErrored, r.errored)}
 	case errored == 0 && r.errored[aggregates]:
 		return []cycle.Cause{cycle.NewCause(cycle.CauseErrored, "An aggregate errored.")}

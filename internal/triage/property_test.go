@@ -45,7 +45,7 @@ func (w world) play(rule cycle.Rule) (cycle.Verdict, []cycle.Reading) {
 func (w world) classify(rule cycle.Rule) (cycle.Classification, []cycle.Reading) {
 	var readings []cycle.Reading
 
-	triage := New(rule)
+	triage := NewFixed(rule)
 	for !triage.Settled() {
 		r := w.read(len(readings), triage.Next())
 		triage.Observe(r)

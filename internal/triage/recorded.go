@@ -4,14 +4,21 @@ import (
 	"slices"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/weigh"
 )
 
-var endedEarly = cycle.Cause{
-	Code: cycle.CauseUnsettled,
-	Text: "The runs ended before the stopping rule had settled every suspect.",
-}
+var (
+	endedEarly = cycle.Cause{
+		Code: cycle.CauseUnsettled,
+		Text: "The runs ended before the stopping rule had settled every suspect.",
+	}
+	ranOn = cycle.Cause{
+		Code: cycle.CauseUnsettled,
+		Text: "The runs went on after the stopping rule had its verdict.",
+	}
+)
 
-// Derive classifies a cycle from its runs alone.
+// Derive classifies a cycle from its record alone.
 func Derive(c *cycle.Cycle) cycle.Classification {
 	refused := c.Verdict == cycle.Refused && c.Stopped != nil && len(c.Runs) == 0
 	if refused {
@@ -22,7 +29,11 @@ func Derive(c *cycle.Cycle) cycle.Classification {
 		}
 	}
 
-	t := New(c.Rule)
+	if c.Grounds != nil {
+		return deriveCalibrated(c)
+	}
+
+	t := NewFixed(c.Rule)
 	for _, run := range c.Runs {
 		t.Observe(*run.Reading)
 	}
@@ -38,6 +49,39 @@ func Derive(c *cycle.Cycle) cycle.Classification {
 	}
 
 	return t.Classification()
+}
+
+func deriveCalibrated(c *cycle.Cycle) cycle.Classification {
+	t := CalibratedOn(c.Grounds, c.Rule, c.Size, c.Budget.MaxCalls)
+	for _, run := range c.Runs {
+		if t.Settled() {
+			t.Stop(ranOn)
+			break
+		}
+		t.Observe(*run.Reading)
+	}
+
+	switch {
+	case c.Stopped != nil:
+		t.Stop(*c.Stopped)
+	case !t.Settled():
+		t.Stop(endedEarly)
+	}
+
+	class := t.Classification()
+	if len(c.Runs) > 0 {
+		class.Evidence = t.Evidence().Pack()
+	}
+
+	return class
+}
+
+// CalibratedOn returns the triage of a cycle on its recorded grounds. Evidence that cannot be read counts as a gap.
+func CalibratedOn(grounds *cycle.Grounds, rule cycle.Rule, size cycle.Size, budget int) *Calibrated {
+	carried, err := weigh.Unpack(grounds.Carried)
+	weighing := weigh.NewScale(grounds.Calibration, rule.FalseWakes).Begin(carried, grounds.AfterGap || err != nil)
+
+	return NewCalibrated(rule, weighing, size, budget)
 }
 
 // Classify returns the louder of a cycle's recorded verdict and the one that

@@ -8,7 +8,7 @@ import (
 )
 
 // track extends every red check's trail by one run.
-func (t *Triage) track(r run) {
+func (t *Fixed) track(r run) {
 	for _, move := range r.Moves {
 		if move.Kind == cycle.Regressed {
 			red := t.redOf(move.Check)
@@ -23,19 +23,13 @@ func (t *Triage) track(r run) {
 			t.lost[red.Key()] = r.notGreen[red.Key()] == cycle.Missing
 		}
 	}
-	t.missing = max(t.missing, r.missing)
 
-	if len(t.runs) == 0 {
-		t.unmeasured = maps.Clone(r.errored)
-	}
-	maps.DeleteFunc(t.unmeasured, func(id string, _ bool) bool { return r.measured(id) })
-
-	t.runs = append(t.runs, r)
+	t.add(r)
 }
 
 // redOf returns a check's place among the reds. A check that is red for the
 // first time gets one, with its trail over the earlier runs.
-func (t *Triage) redOf(check cycle.Check) *cycle.Red {
+func (t *Fixed) redOf(check cycle.Check) *cycle.Red {
 	if place, tracked := t.places[check.Key()]; tracked {
 		return &t.reds[place]
 	}
@@ -53,7 +47,7 @@ func (t *Triage) redOf(check cycle.Check) *cycle.Red {
 }
 
 // drifted reports whether a suspect has been red often enough.
-func (t *Triage) drifted(trail cycle.Trail) bool {
+func (t *Fixed) drifted(trail cycle.Trail) bool {
 	return trail.Suspect() && trail.Count(cycle.TrailRed) >= t.rule.RedsForDrift()
 }
 
@@ -65,14 +59,14 @@ func (t *Triage) drifted(trail cycle.Trail) bool {
 //	RGGG    cleared
 //	RGR     drifted
 //	GR      never a suspect
-func (t *Triage) open(trail cycle.Trail) bool {
+func (t *Fixed) open(trail cycle.Trail) bool {
 	cleared := trail.Count(cycle.TrailGreen) > t.rule.Runs()-t.rule.RedsForDrift()
 
 	return trail.Suspect() && !t.drifted(trail) && !cleared
 }
 
 // decisive reports whether the verdict rests on a red check.
-func (t *Triage) decisive(red cycle.Red) bool {
+func (t *Fixed) decisive(red cycle.Red) bool {
 	trail := red.Trail
 
 	switch t.verdict {
@@ -91,7 +85,7 @@ func (t *Triage) decisive(red cycle.Red) bool {
 
 // unsettled returns the cases that need another run. A suspect that has gone
 // missing is not asked for again: it stays open, and the verdict rests on it.
-func (t *Triage) unsettled() map[string]bool {
+func (t *Fixed) unsettled() map[string]bool {
 	cases := map[string]bool{}
 	maps.Copy(cases, t.unmeasured)
 
@@ -105,7 +99,7 @@ func (t *Triage) unsettled() map[string]bool {
 }
 
 // suspectCases counts the cases whose first judged result was red.
-func (t *Triage) suspectCases() int {
+func (t *Fixed) suspectCases() int {
 	suspects := map[string]bool{}
 	for _, red := range t.reds {
 		if red.Trail.Suspect() && !red.Aggregate() {

@@ -249,7 +249,7 @@ func TestTable(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
 
-			triage := New(tt.rule)
+			triage := NewFixed(tt.rule)
 			for i, words := range strings.Split(tt.runs, "|") {
 				if triage.Settled() {
 					t.Fatalf("settled before run %d", i+1)
@@ -274,7 +274,7 @@ func TestFortyErrorsAndTwoRedsAreOneSystemError(t *testing.T) {
 		words += fmt.Sprintf(" e%d?", i)
 	}
 
-	triage := New(usual)
+	triage := NewFixed(usual)
 	triage.Observe(reading(words))
 
 	class := triage.Classification()
@@ -307,7 +307,7 @@ func TestACauseCountsWhatItTakesIn(t *testing.T) {
 func TestNarrowedRunsAskOnlyForTheUnsettled(t *testing.T) {
 	t.Parallel()
 
-	triage := New(cycle.Rule{
+	triage := NewFixed(cycle.Rule{
 		MaxReruns:       3,
 		StructuralCases: 4,
 		MinReds:         2,

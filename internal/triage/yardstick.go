@@ -13,6 +13,8 @@ type Yardsticks struct {
 	Baseline cycle.Baseline
 	// Observed is what the cycle's first run observed.
 	Observed []cycle.Observation
+	// Weighed is nil under the fixed rule.
+	Weighed *cycle.Weighed
 }
 
 // Attach returns the reds, with its yardstick on each that the verdict rests on.
@@ -21,7 +23,7 @@ func (y Yardsticks) Attach(reds []cycle.Red) []cycle.Red {
 
 	attached := slices.Clone(reds)
 	for i, red := range attached {
-		if before := approved[red.Key()]; before != nil && red.Decisive {
+		if before := approved[red.Key()]; before != nil && red.Decisive && red.Weight == nil {
 			attached[i].Yardstick = new(y.yardstick(before, before.Terms))
 		}
 	}
@@ -35,9 +37,21 @@ func (y Yardsticks) Reassess(fallen []cycle.Red) []cycle.Reassessment {
 	approved := pick(y.Baseline.Observations, fallen)
 	observed := pick(y.Observed, fallen)
 
+	lines := y.linesOf(fallen)
+
 	var reassessed []cycle.Reassessment
 	for _, fell := range fallen {
-		if again := y.reassess(fell, approved[fell.Key()], observed[fell.Key()]); len(again.Changes) > 0 {
+		var again cycle.Reassessment
+		switch {
+		case isShift(fell):
+			again = y.reassessShift(fell)
+		case fell.Weight != nil:
+			again = y.reassessLine(fell, lines[fell.Key()])
+		default:
+			again = y.reassess(fell, approved[fell.Key()], observed[fell.Key()])
+		}
+
+		if len(again.Changes) > 0 {
 			reassessed = append(reassessed, again)
 		}
 	}

@@ -47,7 +47,7 @@ func caseNumber(name string) int {
 // Cycle plays one cycle under a rule.
 func (s Suite) Cycle(rule cycle.Rule, random *rand.Rand) (*cycle.Cycle, cycle.Classification) {
 	c := &cycle.Cycle{Rule: rule, Size: s.Size()}
-	t := triage.New(rule)
+	t := triage.NewFixed(rule)
 
 	var wasRed map[int]bool
 	for !t.Settled() {

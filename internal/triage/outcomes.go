@@ -1,0 +1,43 @@
+package triage
+
+import (
+	"slices"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Outcomes returns those of a run's observations that are evidence about their own checks. These are not:
+//
+//	an error
+//	an aggregate of a narrowed run, which is over other cases
+//	the failure of a case around one that failed, as a Go test is around its subtests
+func Outcomes(m cycle.Measurement) []cycle.Outcome {
+	aroundFailure := map[string]bool{}
+	for _, o := range m.Observations {
+		for _, parent := range o.Parents {
+			aroundFailure[parent] = aroundFailure[parent] || !o.Passed()
+		}
+	}
+
+	outcomes := make([]cycle.Outcome, 0, len(m.Observations))
+	for _, o := range m.Observations {
+		partial := o.Aggregate() && len(m.Asked) > 0
+		if o.Errored() || partial || aroundFailure[o.Case] && !o.Passed() {
+			continue
+		}
+
+		outcomes = append(outcomes, cycle.Outcome{Check: o.Check, Pass: o.Passed(), Score: o.Score()})
+	}
+
+	return outcomes
+}
+
+// KeepUnweighed drops the moves that the calibrated rule weighs for itself, from
+// a reading that this comparer made. Errors, missing and new checks, and the canaries' moves stay.
+func (c *Comparer) KeepUnweighed(reading *cycle.Reading) {
+	reading.Moves = slices.DeleteFunc(reading.Moves, func(move cycle.Move) bool {
+		stays := move.Kind == cycle.Errored || move.Kind == cycle.Missing || move.Kind == cycle.New
+
+		return !stays && !c.movesCanary(move)
+	})
+}

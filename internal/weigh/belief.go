@@ -1,0 +1,138 @@
+package weigh
+
+import (
+	"math"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Belief is a Beta distribution over a check's true pass rate. Five passes of
+// five do not mean a rate of 1, and a belief says how far from it the rate may be.
+type Belief struct{ Passes, Fails float64 }
+
+// After returns the belief once some more runs have been seen.
+func (b Belief) After(runs cycle.Tally) Belief {
+	return Belief{Passes: b.Passes + float64(runs.Passes), Fails: b.Fails + float64(runs.Fails())}
+}
+
+// Rate returns the chance that the next run passes.
+func (b Belief) Rate() float64 { return b.Passes / (b.Passes + b.Fails) }
+
+// logChance returns the log of the chance of some runs, in their order, if nothing has changed.
+func (b Belief) logChance(runs cycle.Tally) float64 { return b.After(runs).logBeta() - b.logBeta() }
+
+func (b Belief) logBeta() float64 {
+	return logGamma(b.Passes) + logGamma(b.Fails) - logGamma(b.Passes+b.Fails)
+}
+
+func logGamma(x float64) float64 {
+	value, _ := math.Lgamma(x) // the sign is positive for any x above 0
+
+	return value
+}
+
+// fallenShares are the falls that are looked for, equally likely: a check keeps so much of its pass rate.
+var fallenShares = [...]float64{0.02, 0.5}
+
+// logChanceFallen returns the log of the chance of some runs, in their order, if the check has fallen.
+func (b Belief) logChanceFallen(runs cycle.Tally) float64 {
+	var logs [len(fallenShares)]float64
+	highest := math.Inf(-1)
+	for i, share := range fallenShares {
+		rate := share * b.Rate()
+		logs[i] = float64(runs.Passes)*math.Log(rate) + float64(runs.Fails())*math.Log1p(-rate)
+		highest = max(highest, logs[i])
+	}
+
+	sum := 0.0
+	for _, log := range logs {
+		sum += math.Exp(log - highest)
+	}
+
+	return highest + math.Log(sum/float64(len(logs)))
+}
+
+// evidence returns the log of the odds that some runs give for a fall, against no change.
+// For a check that passed 5 of 5 in a suite of mostly sure checks:
+//
+//	1 red                 about 5
+//	1 red, 7 greens       about 0
+//	10 reds               about 11
+func (b Belief) evidence(runs cycle.Tally) float64 {
+	if runs.Fails() == 0 {
+		return -1 // greens alone always speak against a fall, and nothing asks by how much
+	}
+
+	return b.logChanceFallen(runs) - b.logChance(runs)
+}
+
+// fitPrior returns the belief about a check of this suite before any of its own
+// runs, and whether the lines have enough runs to tell. Most suites are nearly all
+// sure passes and sure failures, so that five passes of five say much more than they would alone.
+func fitPrior(lines []cycle.Line) (prior Belief, fitted bool) {
+	counts := countTallies(lines)
+
+	var all cycle.Tally
+	weighable := 0
+	for _, c := range counts {
+		all = all.Plus(cycle.Tally{Passes: c.Passes * c.lines, Trials: c.Trials * c.lines})
+		if c.Trials >= cycle.WeighableRuns {
+			weighable += c.lines
+		}
+	}
+
+	// One run shows the suite's pass rate and nothing of its noise, so that is taken to be high.
+	if 2*weighable <= len(lines) {
+		rate := min(max(all.Rate(), 0.05), 0.95)
+
+		return Belief{Passes: rate, Fails: 1 - rate}, false
+	}
+
+	return likeliestPrior(counts), true
+}
+
+// tallyCount is how many lines have one tally.
+type tallyCount struct {
+	cycle.Tally
+	lines int
+}
+
+// countTallies counts the lines by their tallies, in the order in which each first comes.
+func countTallies(lines []cycle.Line) []tallyCount {
+	var counts []tallyCount
+	places := map[cycle.Tally]int{}
+	for _, line := range lines {
+		if _, known := places[line.Tally]; !known {
+			places[line.Tally] = len(counts)
+			counts = append(counts, tallyCount{Tally: line.Tally})
+		}
+		counts[places[line.Tally]].lines++
+	}
+
+	return counts
+}
+
+// likeliestPrior tries each prior from 1/32 to 4 runs of either kind, by steps of √2.
+// The bounds keep a small suite that never varied from being taken for one that never will.
+func likeliestPrior(counts []tallyCount) Belief {
+	const lowest, highest = -10, 4
+
+	var best Belief
+	bestFit := math.Inf(-1)
+	for passes := lowest; passes <= highest; passes++ {
+		for fails := lowest; fails <= highest; fails++ {
+			prior := Belief{Passes: math.Exp2(float64(passes) / 2), Fails: math.Exp2(float64(fails) / 2)}
+
+			fit := 0.0
+			for _, c := range counts {
+				fit += float64(c.lines) * prior.logChance(c.Tally)
+			}
+			if fit > bestFit {
+				best = prior
+				bestFit = fit
+			}
+		}
+	}
+
+	return best
+}

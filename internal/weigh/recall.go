@@ -1,0 +1,132 @@
+package weigh
+
+import (
+	"slices"
+
+	"github.com/operator/operator/internal/cycle"
+)
+
+// Recall returns the grounds of the cycle that follows a journal's first n entries.
+// Evidence that cannot be read counts as a gap.
+func Recall(calibration cycle.Calibration, j *cycle.Journal, n int) *cycle.Grounds {
+	grounds := &cycle.Grounds{Calibration: calibration}
+	if n > 0 {
+		grounds.After = j.Entries[n-1].Key
+	}
+
+	last := lastWithEvidence(j, n)
+	grounds.AfterGap = slices.ContainsFunc(j.Unhealed(), func(gap cycle.Gap) bool {
+		return gap.After > last && gap.After <= n
+	})
+	if last < 0 {
+		return grounds
+	}
+
+	carried, err := evidenceOf(j, last)
+	if err != nil {
+		grounds.AfterGap = true
+		return grounds
+	}
+	grounds.Carried = carried.Pack()
+
+	return grounds
+}
+
+// lastWithEvidence returns the position of the last of the first n entries that has evidence, or -1.
+func lastWithEvidence(j *cycle.Journal, n int) int {
+	for n > 0 && j.Entries[n-1].Evidence == nil {
+		n--
+	}
+
+	return n - 1
+}
+
+// evidenceOf returns all that was known after one entry. If its cycle could not
+// see behind a gap that has healed since, that is both what it found and what came before.
+func evidenceOf(j *cycle.Journal, i int) (Evidence, error) {
+	stored := *j.Entries[i].Evidence
+	stored.Lines = storedLines(j.Entries[:i+1], stored.Digest)
+
+	found, err := Unpack(&stored)
+	if err != nil {
+		return Evidence{}, err
+	}
+
+	for _, gap := range j.Gaps {
+		blind := gap.State == cycle.GapHealed && gap.Hides(i)
+		if before := lastWithEvidence(j, gap.After); blind && before >= 0 {
+			earlier, err := evidenceOf(j, before)
+
+			return earlier.joined(found), err
+		}
+	}
+
+	return found, nil
+}
+
+// storedLines finds the lines that have a digest, or returns nil.
+func storedLines(entries []*cycle.Entry, digest string) []byte {
+	for _, e := range slices.Backward(entries) {
+		if e.Evidence != nil && e.Evidence.Digest == digest && e.Evidence.Lines != nil {
+			return e.Evidence.Lines
+		}
+	}
+
+	return nil
+}
+
+// joined returns later evidence, with the earlier in its place for each check and total that it holds nothing against.
+func (e Evidence) joined(later Evidence) Evidence {
+	earlier := make(map[cycle.Line]record, len(e.lines))
+	for i, line := range e.lines {
+		earlier[line] = e.records[i]
+	}
+
+	for i, line := range later.lines {
+		if before, known := earlier[line]; known {
+			later.records[i] = record{
+				Pass:  before.Pass.joined(later.records[i].Pass),
+				Score: before.Score.joined(later.records[i].Score),
+				Early: before.Early,
+			}
+		}
+	}
+
+	for name, known := range later.trends {
+		if before, carried := e.trends[name]; carried && known.Level == 0 {
+			later.trends[name] = before
+		}
+	}
+
+	return later
+}
+
+func (h history) joined(later history) history {
+	if later.Status != "" && h.Status != cycle.Convicted {
+		later.Quiet = h.Quiet
+		later.Fixed = h.Fixed
+
+		return later
+	}
+
+	// The reds that the later cycles ended on still count.
+	if h.Status == "" {
+		reds := cycle.Tally{Trials: later.Reds}
+		h.OddByApproved = h.OddByApproved.Plus(reds)
+		h.OddByLately = h.OddByLately.Plus(reds)
+	}
+	h.Reds = later.Reds
+	h.Greens = later.Greens
+	h.Gap = later.Gap
+
+	return h
+}
+
+// ForJournal returns evidence without its lines if the journal has them, as it does until the calibration changes.
+func ForJournal(evidence *cycle.Evidence, j *cycle.Journal) *cycle.Evidence {
+	if evidence == nil || storedLines(j.Entries, evidence.Digest) == nil {
+		return evidence
+	}
+
+	return &cycle.Evidence{Digest: evidence.Digest, State: evidence.State}
+}
