@@ -13,6 +13,8 @@ const (
 	MaxBytes  = 1 << 20
 	MaxReruns = 100
 	maxCount  = 1_000_000_000
+	// maxFalseWakes, in 100 cycles, is already a wake for nothing every working week.
+	maxFalseWakes = 20
 )
 
 // Config is operator.toml. Paths are as written: relative to the file.
@@ -73,6 +75,8 @@ type Instrument struct {
 	Tolerance    float64
 	CallsPerCase int
 	Canaries     []string
+	// Terms has each [[instrument.check]] by its name. It is nil if there is none.
+	Terms map[string]cycle.ScoreTerms
 }
 
 // Formats lists the results formats of the command instrument.

@@ -1,9 +1,7 @@
 package config
 
 import (
-	"iter"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -32,7 +30,7 @@ func readPolicy(t table, cadence Cadence) cycle.Policy {
 	}
 
 	taken := map[string]bool{}
-	for hold := range holdTables(t) {
+	for hold := range t.tables("hold", "clauses") {
 		clause := readClause(hold)
 		p.Clauses = append(p.Clauses, clause)
 
@@ -57,28 +55,6 @@ const (
 	alwaysQuiet = "would hold for ever, because every scheduled cycle falls in the quiet hours; " +
 		"add max_cycles or expires"
 )
-
-// holdTables yields each [[policy.hold]], up to the first item that is not a table.
-func holdTables(t table) iter.Seq[table] {
-	const want = "must be a list of clauses; start each with [[policy.hold]]"
-
-	return func(yield func(table) bool) {
-		items, _ := get[[]any](t, "hold", want)
-
-		for i, item := range items {
-			values, ok := item.(map[string]any)
-			if !ok {
-				t.fault("hold", want)
-				return
-			}
-
-			path := "policy.hold." + strconv.Itoa(i)
-			if !yield(table{doc: t.doc, at: path, name: "this [[policy.hold]]", values: values}) {
-				return
-			}
-		}
-	}
-}
 
 // holdsForEver reports whether a clause's only limit is the quiet hours, and no cycle is ever due outside them.
 func holdsForEver(clause cycle.Clause, window *cycle.QuietHours, cadence Cadence) bool {

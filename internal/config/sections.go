@@ -14,12 +14,10 @@ var (
 	tables = []string{"operator", "stopping_rule", "budget", "escalation", "judgment", "probe", "instrument", "policy"}
 
 	operatorKeys   = []string{"suite", "root", "cadence", "timezone"}
-	ruleKeys       = []string{"max_reruns", "structural_flip_cases", "min_reds", "rerun", "transient_errors"}
 	budgetKeys     = []string{"max_target_calls", "run_timeout"}
 	escalationKeys = []string{"destination", "dry_run", "labels", "assignees", "resolve_after", "webhook", "webhook_on"}
 	judgmentKeys   = []string{"enabled_when", "model", "provider"}
 	probeKeys      = []string{"mcp", "push"}
-	instrumentKeys = []string{"format", "command", "baseline", "tolerance", "calls_per_case", "canaries"}
 	policyKeys     = []string{"name", "quiet_hours", "hold"}
 )
 
@@ -56,28 +54,6 @@ func readCadence(t table) Cadence {
 	}
 
 	return cadence
-}
-
-func readRule(t table) cycle.Rule {
-	t.require("max_reruns", "how often a red run may be repeated, such as max_reruns = 2")
-	t.require("structural_flip_cases",
-		"how many cases regressing at once are never re-run, such as structural_flip_cases = 2")
-
-	rule := cycle.Rule{
-		// A faulty max_reruns reads as the most, so that min_reds is not blamed for it too.
-		MaxReruns:       t.integer("max_reruns", MaxReruns, 0, MaxReruns),
-		StructuralCases: t.count("structural_flip_cases", 0),
-		Rerun:           cycle.Rerun(t.word("rerun", "", string(cycle.RerunSuite), string(cycle.RerunSuspects))),
-		TransientErrors: t.integer("transient_errors", 0, 0, maxCount),
-		MinReds:         t.count("min_reds", 0),
-	}
-
-	if rule.MinReds > rule.Runs() {
-		t.fault("min_reds",
-			"can never be reached in 1 + max_reruns = %d runs; lower it or raise max_reruns", rule.Runs())
-	}
-
-	return rule
 }
 
 func (c *Config) readBudget(t table) {
@@ -130,22 +106,4 @@ func readProbe(t table) Probe {
 	}
 
 	return probe
-}
-
-func readInstrument(t table) *Instrument {
-	if !t.present() {
-		return nil
-	}
-
-	t.require("format", "one of "+strings.Join(Formats, ", "))
-	t.require("command", `the program and its arguments, such as command = ["pytest", "--junitxml", "{results}"]`)
-
-	return &Instrument{
-		Format:       t.word("format", "", Formats...),
-		Command:      t.command("command"),
-		Baseline:     t.path("baseline", "baseline.jsonl"),
-		Tolerance:    t.number("tolerance"),
-		CallsPerCase: t.integer("calls_per_case", 1, 1, 1_000_000),
-		Canaries:     t.optionalList("canaries"),
-	}
 }

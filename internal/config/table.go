@@ -2,8 +2,10 @@ package config
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -50,6 +52,29 @@ func (t table) requiredTable(key string, keys []string) table {
 	}
 
 	return child
+}
+
+// tables yields each [[table]] of a list, up to the first item that is not one. what is what a fault calls them.
+func (t table) tables(key, what string) iter.Seq[table] {
+	path := join(t.at, key)
+	want := fmt.Sprintf("must be a list of %s; start each with [[%s]]", what, path)
+
+	return func(yield func(table) bool) {
+		items, _ := get[[]any](t, key, want)
+
+		for i, item := range items {
+			values, ok := item.(map[string]any)
+			if !ok {
+				t.fault(key, "%s", want)
+				return
+			}
+
+			child := table{doc: t.doc, at: join(path, strconv.Itoa(i)), name: "this [[" + path + "]]", values: values}
+			if !yield(child) {
+				return
+			}
+		}
+	}
 }
 
 // allowOnly refuses every other key, in the words that explain gives.

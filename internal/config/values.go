@@ -33,20 +33,31 @@ func (t table) integer(key string, fallback, least, most int) int {
 // count reads a whole number from 1 up.
 func (t table) count(key string, fallback int) int { return t.integer(key, fallback, 1, maxCount) }
 
-// number reads a finite number from 0 up, which is also its default.
-func (t table) number(key string) float64 {
-	if whole, ok := t.values[key].(int64); ok && whole >= 0 {
-		return float64(whole)
+// number reads a finite number from 0 up.
+func (t table) number(key string, fallback float64) float64 {
+	if !t.has(key) {
+		return fallback
 	}
 
-	const want = "must be a number from 0 up, such as 0.05"
-	value, _ := get[float64](t, key, want)
-	if value < 0 || math.IsNaN(value) || math.IsInf(value, 0) {
-		t.fault(key, want)
-		return 0
+	value, isNumber := asNumber(t.values[key])
+	if !isNumber || value < 0 {
+		t.fault(key, "must be a number from 0 up, such as 0.05")
+		return fallback
 	}
 
 	return value
+}
+
+// asNumber returns a value that is a finite number, whole or not.
+func asNumber(value any) (float64, bool) {
+	switch number := value.(type) {
+	case int64:
+		return float64(number), true
+	case float64:
+		return number, !math.IsNaN(number) && !math.IsInf(number, 0)
+	default:
+		return 0, false
+	}
 }
 
 // text reads a string that is not blank, and trims it.

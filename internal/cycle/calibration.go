@@ -39,6 +39,8 @@ type Line struct {
 	Mean   float64 `json:"mean,omitzero"`
 	Spread float64 `json:"spread,omitzero"`
 	Scored int     `json:"scored,omitzero"`
+	// Despite is the key of a digline baseline that the line contradicts, and was measured after. Only a file has it.
+	Despite string `json:"-"`
 }
 
 // LineOf returns the line of a check that was approved on one run.

@@ -3,6 +3,8 @@ package cycle
 // Yardstick is what a check was held to when it fell, beside its baseline's score.
 type Yardstick struct {
 	Tolerance float64 `json:"tolerance,omitzero"`
+	// LowerIsBetter says that the tolerance is for a rise.
+	LowerIsBetter bool `json:"lower_is_better,omitzero"`
 	// Threshold is nil unless the tool has one for the check.
 	Threshold *float64 `json:"threshold,omitempty"`
 	// FailedInBaseline says that only a fall of its score could make it red.

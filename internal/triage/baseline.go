@@ -6,10 +6,11 @@ import (
 	"github.com/operator/operator/internal/cycle"
 )
 
-// Usable refuses a baseline in which no check passes. Nothing could go from
+// Usable refuses a baseline in which no check ever passes. Nothing could go from
 // passing to failing, so every cycle would be clean whatever the suite did.
 func Usable(b cycle.Baseline) error {
-	if slices.ContainsFunc(b.Observations, cycle.Observation.Passed) {
+	everPassed := func(line cycle.Line) bool { return line.Passes > 0 }
+	if slices.ContainsFunc(b.Observations, cycle.Observation.Passed) || slices.ContainsFunc(b.Lines, everPassed) {
 		return nil
 	}
 

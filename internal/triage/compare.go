@@ -143,13 +143,16 @@ func (c *Comparer) approvedMoves(paired pairing, asked map[string]bool) []cycle.
 //	fail, 0.9        regressed
 //	pass, 0.96       improved
 //	pass, no score   missing, since a fall would go unseen
+//
+// Where lower is better, 0.96 has regressed and 0.84 has improved.
 func (c *Comparer) kindOfMove(before cycle.Observation, now *cycle.Observation) cycle.MoveKind {
 	if now == nil {
 		return cycle.Missing
 	}
 
-	change := rise(before.Score(), now.Score())
-	tolerance := c.baseline.Tolerance + rounding
+	terms := c.baseline.TermsOf(before.Check)
+	change := gain(before.Score(), now.Score(), terms.LowerIsBetter)
+	tolerance := terms.Tolerance + rounding
 
 	switch {
 	case now.Errored():
@@ -216,6 +219,15 @@ func rise(before, after *float64) float64 {
 	}
 
 	return *after - *before
+}
+
+// gain returns how much better a score became, which is 0 unless there are two scores.
+func gain(before, after *float64, lowerIsBetter bool) float64 {
+	if lowerIsBetter {
+		return -rise(before, after)
+	}
+
+	return rise(before, after)
 }
 
 // value is a check's score or, where it has none, 1 for a pass and 0 for a

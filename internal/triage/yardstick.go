@@ -82,7 +82,7 @@ func (y Yardsticks) reassess(fell cycle.Red, before, now *cycle.Observation) cyc
 	if differ(fell.Before, value(before)) || fellBy.FailedInBaseline != approved.FailedInBaseline {
 		again.Changes = append(again.Changes, cycle.BaselineChanged)
 	}
-	if differ(&fellBy.Tolerance, &inForce.Tolerance) {
+	if differ(&fellBy.Tolerance, &inForce.Tolerance) || fellBy.LowerIsBetter != inForce.LowerIsBetter {
 		again.Changes = append(again.Changes, cycle.ToleranceChanged)
 	}
 	if differ(fellBy.Threshold, inForce.Threshold) {
@@ -97,7 +97,13 @@ func (y Yardsticks) reassess(fell cycle.Red, before, now *cycle.Observation) cyc
 
 // yardstick returns what a baseline's check is held to, under the tool's terms if it has any.
 func (y Yardsticks) yardstick(before *cycle.Observation, terms *cycle.Terms) cycle.Yardstick {
-	held := cycle.Yardstick{Tolerance: y.Baseline.Tolerance, FailedInBaseline: !before.Passed()}
+	declared := y.Baseline.TermsOf(before.Check)
+	held := cycle.Yardstick{
+		Tolerance:        declared.Tolerance,
+		LowerIsBetter:    declared.LowerIsBetter,
+		FailedInBaseline: !before.Passed(),
+	}
+
 	if terms != nil {
 		held.Tolerance = terms.Tolerance
 		held.Threshold = new(terms.Threshold)
@@ -113,7 +119,9 @@ func meets(now *cycle.Observation, held cycle.Yardstick, before *float64) bool {
 		passed = *value(now) >= *held.Threshold
 	}
 
-	return (passed || held.FailedInBaseline) && rise(before, value(now)) >= -held.Tolerance-rounding
+	withinTolerance := gain(before, value(now), held.LowerIsBetter) >= -held.Tolerance-rounding
+
+	return (passed || held.FailedInBaseline) && withinTolerance
 }
 
 // looser reports whether a lets through some score that b does not.

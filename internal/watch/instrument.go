@@ -10,7 +10,12 @@ import (
 // Instrument returns what measures the watch's suite. python may be empty.
 func (w *Watch) Instrument(runner *child.Runner, python string) instrument.Instrument {
 	if w.Config.Instrument != nil {
-		return &command.Suite{Instrument: *w.Config.Instrument, Dir: w.Dir, Runner: runner}
+		return &command.Suite{
+			Instrument: *w.Config.Instrument,
+			Dir:        w.Dir,
+			Calibrated: w.Config.Rule.Calibrated(),
+			Runner:     runner,
+		}
 	}
 
 	return &digline.Suite{

@@ -15,8 +15,10 @@ import (
 type Suite struct {
 	config.Instrument
 	// Dir is the config's folder, where the command runs.
-	Dir    string
-	Runner *child.Runner
+	Dir string
+	// Calibrated says that the config has the calibrated rule.
+	Calibrated bool
+	Runner     *child.Runner
 
 	// baselines has the private copy, once that is taken.
 	baselines instrument.Baselines

@@ -66,22 +66,32 @@ func load(ctx context.Context, path, name, format string) (*Results, error) {
 	return results, err
 }
 
-// parse reads results in UTF-8 or, after a byte order mark, in UTF-16.
+// parse reads results in a format. Its errors call the file name.
 func parse(file io.Reader, name, format string) (*Results, error) {
-	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	c := newCollector()
-
-	err := formats[format].read(bufio.NewReaderSize(text, bufferSize), c)
-	if at, ok := errors.AsType[lineError](err); ok {
-		return nil, fmt.Errorf("%s:%d: %w", name, at.line, at.error)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if err := formats[format].read(decoded(file), c); err != nil {
+		return nil, inFile(name, err)
 	}
 
 	if len(c.outcomes) == 0 {
-		return nil, fmt.Errorf("%s has no results, or only skipped ones", name)
+		return nil, noResults(name)
 	}
 
 	return c.results(), nil
 }
+
+// decoded reads UTF-8 or, after a byte order mark, UTF-16.
+func decoded(file io.Reader) io.Reader {
+	return bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), bufferSize)
+}
+
+// inFile puts the file's name before an error, and its line if it has one.
+func inFile(name string, err error) error {
+	if at, ok := errors.AsType[lineError](err); ok {
+		return fmt.Errorf("%s:%d: %w", name, at.line, at.error)
+	}
+
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+func noResults(name string) error { return fmt.Errorf("%s has no results, or only skipped ones", name) }

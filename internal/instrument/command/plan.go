@@ -1,9 +1,7 @@
 package command
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"iter"
 
@@ -24,7 +22,7 @@ func (s *Suite) Plan(context.Context) (cycle.Plan, error) {
 		return plan, err
 	}
 
-	key, err := baselineKey(approved)
+	key, err := approved.key()
 	if err != nil {
 		return plan, err
 	}
@@ -35,7 +33,9 @@ func (s *Suite) Plan(context.Context) (cycle.Plan, error) {
 	plan.Baseline = cycle.Baseline{
 		Key:          key,
 		Observations: approved.observations,
+		Lines:        approved.linesIfCounted(),
 		Tolerance:    s.Tolerance,
+		Terms:        s.Terms,
 		Canaries:     s.Canaries,
 	}
 
@@ -43,20 +43,20 @@ func (s *Suite) Plan(context.Context) (cycle.Plan, error) {
 }
 
 // loadBaseline reads the baseline, and refuses one that a run cannot be compared with.
-func (s *Suite) loadBaseline() (*Results, error) {
+func (s *Suite) loadBaseline() (*calibration, error) {
 	if s.baselines.Copies == nil {
 		if _, err := s.CopyBaselines(); err != nil {
 			return nil, err
 		}
 	}
 
-	advice := HowToApprove(s.Baseline)
+	advice := s.howToApprove()
 	data, found := s.baselines.Copies[s.OwnBaseline()]
 	if !found {
 		return nil, refusal("The suite has no baseline, and only a person can approve one. %s", advice)
 	}
 
-	approved, err := parse(bytes.NewReader(data), s.Baseline, baselineFormat)
+	approved, err := parseCalibration(s.Baseline, data, dialect{strayKeys: !s.Calibrated})
 
 	switch {
 	case err != nil:
@@ -69,7 +69,7 @@ func (s *Suite) loadBaseline() (*Results, error) {
 }
 
 func (s *Suite) unusable(err error) error {
-	return refusal("The baseline cannot be used. %s\n%v", HowToApprove(s.Baseline), err)
+	return refusal("The baseline cannot be used. %s\n%v", s.howToApprove(), err)
 }
 
 func (s *Suite) checkCanaries(approvedCases map[string]bool) error {
@@ -87,20 +87,14 @@ func refusal(format string, args ...any) error {
 	return cycle.NewCause(cycle.CauseBaseline, format, args...)
 }
 
-// HowToApprove tells a person how to make a baseline.
-func HowToApprove(baseline string) string {
-	return fmt.Sprintf("Run operator measure several times, "+
-		"save the most typical result (never the first green one) as %s, and commit it.", baseline)
-}
-
-// baselineKey digests what a baseline says, whatever the order and spacing of its lines.
-func baselineKey(approved *Results) (string, error) {
-	digest := sha256.New()
-	if err := approved.Write(digest); err != nil {
-		return "", err
+// howToApprove tells a person how to make a baseline.
+func (s *Suite) howToApprove() string {
+	if s.Calibrated {
+		return fmt.Sprintf("Run operator calibrate, approve the %s that it proposes, and commit it.", s.Baseline)
 	}
 
-	return fmt.Sprintf("%.8x", digest.Sum(nil)), nil
+	return fmt.Sprintf("Run operator measure several times, "+
+		"save the most typical result (never the first green one) as %s, and commit it.", s.Baseline)
 }
 
 func checksOf(observations []cycle.Observation) iter.Seq[cycle.Check] {

@@ -82,14 +82,19 @@ func errored(caseID, check string) result {
 // list that grows leaves a copy of itself behind at each step.
 type collector struct {
 	outcomes map[cycle.CheckKey]outcome
-	usd      *float64
-	cached   bool
+	// repeats has the answers that came after a check's first result.
+	repeats map[cycle.CheckKey][]cycle.Sample
+	// count is the number of results, with the repeats.
+	count int
+
+	usd    *float64
+	cached bool
 	// parents returns the cases around a case. It is nil in a format whose cases do not nest.
 	parents func(id string) []string
 }
 
 func newCollector() *collector {
-	return &collector{outcomes: map[cycle.CheckKey]outcome{}}
+	return &collector{outcomes: map[cycle.CheckKey]outcome{}, repeats: map[cycle.CheckKey][]cycle.Sample{}}
 }
 
 // results returns what has been collected, in the order of the file.
@@ -102,6 +107,8 @@ func (c *collector) results() *Results {
 		if !found.errored {
 			observation.Samples = []cycle.Sample{{Pass: found.pass, Score: found.score}}
 		}
+		observation.Samples = append(observation.Samples, c.repeats[key]...)
+
 		if c.parents != nil {
 			observation.Parents = c.parents(key.Case)
 		}
@@ -110,37 +117,58 @@ func (c *collector) results() *Results {
 	return &Results{observations: observations, usd: c.usd, cached: c.cached}
 }
 
-// add takes in one result, with its names trimmed.
+// add takes in the only result of a check.
 func (c *collector) add(r result) error {
+	key := r.trimmedKey()
+	if _, taken := c.outcomes[key]; taken {
+		return fmt.Errorf("two results have the case id %q and the check %q; give each its own name",
+			key.Case, key.Assertion)
+	}
+
+	return c.addSample(r)
+}
+
+// addSample takes in one result of a check that may have several. An error among answers is left out.
+func (c *collector) addSample(r result) error {
+	key := r.trimmedKey()
+	if err := admit(key, c.count); err != nil {
+		return err
+	}
+	c.count++
+
+	_, repeated := c.outcomes[key]
+
+	switch {
+	case !repeated:
+		r.place = int32(len(c.outcomes))
+		c.outcomes[key] = r.outcome
+	case !r.errored:
+		c.repeats[key] = append(c.repeats[key], cycle.Sample{Pass: r.pass, Score: r.score})
+	}
+
+	return nil
+}
+
+// trimmedKey returns the result's names as they are kept.
+func (r result) trimmedKey() cycle.CheckKey {
 	key := cycle.CheckKey{Case: strings.TrimSpace(r.key.Case), Assertion: strings.TrimSpace(r.key.Assertion)}
 	if !r.errored {
 		key.Assertion = cmp.Or(key.Assertion, onlyCheck)
 	}
 
-	if err := c.admit(key); err != nil {
-		return err
-	}
-
-	r.place = int32(len(c.outcomes))
-	c.outcomes[key] = r.outcome
-
-	return nil
+	return key
 }
 
-// admit says why a check cannot be added, or returns nil.
-func (c *collector) admit(check cycle.CheckKey) error {
+// admit says why a check cannot be added to a file that has so many results, or returns nil.
+func admit(check cycle.CheckKey, count int) error {
 	tooLong := len(check.Case) > maxID || len(check.Assertion) > maxID
-	_, taken := c.outcomes[check]
 
 	switch {
 	case check.Case == "":
 		return errors.New("a result has no case id")
 	case tooLong, strings.ContainsFunc(check.Case+check.Assertion, unicode.IsControl):
 		return fmt.Errorf("a case id or a check's name must be one line of at most %d bytes", maxID)
-	case taken:
-		return fmt.Errorf("two results have the case id %q and the check %q; give each its own name",
-			check.Case, check.Assertion)
-	case len(c.outcomes) == maxResults:
+	case count == maxResults:
 		return fmt.Errorf("there are more results than the limit of %d", maxResults)
 	}
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,6 +32,18 @@ type scoreLine struct {
 var scoreOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
 
 func readScores(file io.Reader, c *collector) error {
+	return eachLine(file, func(text []byte) error {
+		var line scoreLine
+		if err := json.Unmarshal(text, &line, scoreOptions); err != nil {
+			return malformedScoreLine(err)
+		}
+
+		return line.addTo(c)
+	})
+}
+
+// eachLine hands read each line that is not blank, and stops at the first error.
+func eachLine(file io.Reader, read func(text []byte) error) error {
 	scanner := bufio.NewScanner(filling{file})
 	scanner.Buffer(nil, maxScoreLine)
 
@@ -44,7 +55,7 @@ func readScores(file io.Reader, c *collector) error {
 			continue
 		}
 
-		if err := readScoreLine(text, c); err != nil {
+		if err := read(text); err != nil {
 			return lineError{number, err}
 		}
 	}
@@ -56,21 +67,17 @@ func readScores(file io.Reader, c *collector) error {
 	return nil
 }
 
-func readScoreLine(text []byte, c *collector) error {
-	var line scoreLine
-	if err := json.Unmarshal(text, &line, scoreOptions); err != nil {
-		return malformedScoreLine(err)
-	}
-
+// addTo gives a collector the line's result. Several lines for one check are its samples.
+func (l scoreLine) addTo(c *collector) error {
 	switch {
-	case line.errored():
-		return c.add(errored(line.Case, line.Check))
-	case line.Skipped:
+	case l.errored():
+		return c.addSample(errored(l.Case, l.Check))
+	case l.Skipped:
 		return nil
-	case line.Pass == nil:
+	case l.Pass == nil:
 		return errors.New(`the line needs "pass": true or false, or "error": true`)
 	default:
-		return c.add(answered(line.Case, line.Check, *line.Pass, line.Score))
+		return c.addSample(answered(l.Case, l.Check, *l.Pass, l.Score))
 	}
 }
 
@@ -89,7 +96,7 @@ func malformedScoreLine(err error) error {
 
 // Write sorts the results, so that two baselines diff well, and writes them in the scores format.
 func (r *Results) Write(w io.Writer) error {
-	slices.SortFunc(r.observations, func(a, b cycle.Observation) int { return a.Compare(b.Check) })
+	r.sort()
 
 	out := bufio.NewWriter(w)
 	encoder := jsontext.NewEncoder(out, scoreOptions)

@@ -37,6 +37,5 @@ func TestScoresFaultsNameTheLineAndQuoteNothing(t *testing.T) {
 		{name: "two outcomes", text: `{"case":"b","pass":false,"pass":true}`, says: "f:1: not a whole JSON object"},
 		{name: "no case", text: `{"pass":true}`, says: "f:1: a result has no case id"},
 		{name: "an id of two lines", text: `{"case":"a\nPAYLOAD","pass":true}`, says: "f:1: a case id"},
-		{name: "a repeated check", text: good + good, says: `f:2: two results have the case id "a"`},
 	})
 }
