@@ -13,7 +13,12 @@ import (
 // writeDossier writes the second layer: what the operator did, saw and decided.
 func (a *Alert) writeDossier(p *markdown.Page) {
 	p.Paragraph("## 2. The dossier")
-	a.writeMoves(p)
+	if a.entry.Weighed != nil {
+		a.writeWeighed(p)
+	} else {
+		a.writeMoves(p)
+	}
+
 	p.Bullets(append(a.account(), a.remarks()...)...)
 	a.writeJoined(p)
 	a.writeNextSteps(p)
@@ -24,7 +29,7 @@ func (a *Alert) account() []string {
 	items := []string{"**Decision:** " + a.decided()}
 
 	// A cycle that was refused for its config has no rule.
-	if a.cycle.Rule.StructuralCases > 0 {
+	if a.cycle.Rule.StructuralCases > 0 || a.cycle.Rule.Calibrated() {
 		items = append(items, "**Rule:** "+Rule(a.cycle.Rule)+".")
 	}
 
@@ -112,7 +117,8 @@ func (a *Alert) spent() string {
 	if cost.Assumed {
 		text += " (by the plan, where a run did not report its own)"
 	}
-	if saved > 0 && a.cycle.Rule.Narrowed() {
+	// The calibrated rule would not have made as many runs of the whole suite, so it has no saving to claim.
+	if saved > 0 && a.cycle.Rule.Narrowed() && !a.cycle.Rule.Calibrated() {
 		text += fmt.Sprintf(", %d saved by re-running only the suspects", saved)
 	}
 	if cost.GraderCalls != nil && *cost.GraderCalls > 0 {
@@ -142,14 +148,23 @@ func (a *Alert) writeNextSteps(p *markdown.Page) {
 		return
 	}
 
+	if a.cycle.Rule.Calibrated() {
+		a.writeCalibratedSteps(p)
+	} else {
+		a.writeFixedSteps(p)
+	}
+
+	if a.entry.VerdictEscalates {
+		a.writeQuestion(p)
+	}
+}
+
+func (a *Alert) writeFixedSteps(p *markdown.Page) {
 	if a.cycle.Reproduce != "" {
 		p.Paragraph("To see it for yourself:")
 		p.Paragraph("%s", markdown.Block("sh", a.cycle.Reproduce, display.MaxSentence))
 	}
 	if a.entry.Verdict.Regression() {
 		p.Paragraph("If the change is wanted, a person approves a new baseline; the operator cannot.")
-	}
-	if a.entry.VerdictEscalates {
-		a.writeQuestion(p)
 	}
 }

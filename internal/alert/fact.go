@@ -28,7 +28,7 @@ func (a *Alert) writeFact(p *markdown.Page) {
 		return
 	}
 
-	writeRuns(p, a.cycle.Runs)
+	a.writeRuns(p)
 
 	changes := distinctChanges(a.cycle.Runs)
 	p.Bullets(a.circumstances(changes)...)
@@ -57,16 +57,31 @@ func subject(c *cycle.Cycle) string {
 	return capital(strings.Join(parts, ", ")) + "."
 }
 
-func writeRuns(p *markdown.Page, runs []cycle.Run) {
-	rows := make([][]string, len(runs))
-	for i, run := range runs {
-		rows[i] = runRow(i+1, run)
+func (a *Alert) writeRuns(p *markdown.Page) {
+	calibrated := a.cycle.Rule.Calibrated()
+
+	findings := troubles
+	if calibrated && !a.toolCompares() {
+		findings = passesAndTroubles
+	}
+
+	rows := make([][]string, len(a.cycle.Runs))
+	for i, run := range a.cycle.Runs {
+		rows[i] = runRow(i+1, run, findings(run.Reading))
 	}
 
 	markdown.Table(p, []string{"Run", "Result", "Exit", "Key"}, rows, slices.Clone)
+
+	if calibrated && a.toolCompares() {
+		p.Paragraph("That is the instrument's own comparison with its baseline, which is one run. " +
+			"The calibration decides which of those differences matter.")
+	}
 }
 
-func runRow(number int, run cycle.Run) []string {
+// toolCompares reports whether the runs were compared by the instrument, and not by the operator as a command's are.
+func (a *Alert) toolCompares() bool { return !strings.HasPrefix(a.cycle.Instrument, "command") }
+
+func runRow(number int, run cycle.Run, findings []string) []string {
 	exit := "none"
 	if run.ExitCode != nil {
 		exit = strconv.Itoa(*run.ExitCode)
@@ -77,12 +92,11 @@ func runRow(number int, run cycle.Run) []string {
 		key = markdown.Code(run.Key)
 	}
 
-	return []string{strconv.Itoa(number), runResult(run.Reading), exit, key}
+	return []string{strconv.Itoa(number), runResult(run.Reading, findings), exit, key}
 }
 
 // runResult sums up one run, as "green" or "1 check regressed, of 2 cases asked for".
-func runResult(r *cycle.Reading) string {
-	parts := troubles(r)
+func runResult(r *cycle.Reading, parts []string) string {
 	if len(parts) == 0 {
 		parts = []string{"green"}
 	}
@@ -92,6 +106,24 @@ func runResult(r *cycle.Reading) string {
 	}
 
 	return strings.Join(parts, ", ")
+}
+
+// passesAndTroubles counts a run's passes. The calibrated rule calls no check regressed for one run.
+func passesAndTroubles(r *cycle.Reading) []string {
+	var passed cycle.Tally
+	for _, outcome := range r.Outcomes {
+		passed = passed.With(outcome.Pass)
+	}
+
+	unweighed := *r
+	unweighed.Moves = slices.DeleteFunc(slices.Clone(r.Moves), func(m cycle.Move) bool { return m.Kind == cycle.Regressed })
+
+	parts := troubles(&unweighed)
+	if passed.Trials == 0 && len(parts) > 0 {
+		return parts
+	}
+
+	return slices.Insert(parts, 0, fmt.Sprintf("%d of %s passed", passed.Passes, display.Count(passed.Trials, "check")))
 }
 
 // troubles lists what keeps a run from being green.
@@ -169,12 +201,15 @@ func (a *Alert) underneath(changes []cycle.Change) string {
 	}
 }
 
+func (a *Alert) canaryMoved() bool {
+	return slices.ContainsFunc(a.cycle.Runs, func(run cycle.Run) bool { return run.Reading.CanaryMoved })
+}
+
 func (a *Alert) canary() string {
 	declared := a.cycle.Canaries
-	moved := slices.ContainsFunc(a.cycle.Runs, func(run cycle.Run) bool { return run.Reading.CanaryMoved })
 
 	switch {
-	case moved:
+	case a.canaryMoved():
 		return "moved"
 	case declared == nil:
 		return "none moved, and it is not known whether any is declared"

@@ -61,7 +61,7 @@ func (m Message) closing(s Style) Opening {
 	if m.Told != nil && m.Kind != cycle.IncidentNotRecorded {
 		opening.Why += " It was last reported as: " + s.Opening(m.Told).What + "."
 	}
-	opening.Why += census(m.Entry)
+	opening.Why += s.suiteState(m.Entry, opening.What)
 
 	return opening
 }

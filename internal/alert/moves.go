@@ -9,6 +9,11 @@ import (
 	"github.com/operator/operator/internal/markdown"
 )
 
+var (
+	unjudgedHeader = []string{"Not judged", "Why", "Checks"}
+	movedHeader    = []string{"Also moved", "How", "Baseline", "Now", "Baseline's interval"}
+)
+
 // writeMoves writes every check that differs from the baseline: the red ones,
 // those that were not judged, and then the rest.
 func (a *Alert) writeMoves(p *markdown.Page) {
@@ -17,8 +22,8 @@ func (a *Alert) writeMoves(p *markdown.Page) {
 	a.writeReds(p, reds)
 
 	unjudged, others := splitUnjudged(otherMoves(runs, reds))
-	markdown.Table(p, []string{"Not judged", "Why", "Checks"}, unjudged, unjudgedRow)
-	markdown.Table(p, []string{"Also moved", "How", "Baseline", "Now", "Baseline's interval"}, others, moveRow)
+	markdown.Table(p, unjudgedHeader, unjudged, unjudgedRow)
+	markdown.Table(p, movedHeader, others, moveRow)
 
 	if steady := countSteady(runs, reds); steady > 0 {
 		p.Paragraph("In the first run, %s moved within tolerance.", display.Count(steady, "check"))

@@ -27,11 +27,17 @@ func Summary(e *cycle.Entry) Opening { return InPlainText.Opening(e) }
 
 // Opening returns a cycle's opening. A breached wall comes first in it, unless the verdict escalates too.
 func (s Style) Opening(e *cycle.Entry) Opening {
-	opening := Opening{What: s.Verdict(e), Woken: s.woken(e), Why: s.Prose(e.Reason) + s.unapproved(e) + census(e)}
-	if len(e.Breaches) == 0 {
-		return opening
+	opening := Opening{What: s.Verdict(e), Woken: s.woken(e), Why: s.Prose(e.Reason) + s.basis(e) + s.unapproved(e)}
+	if len(e.Breaches) > 0 {
+		opening = s.breached(opening, e)
 	}
+	opening.Why += s.suiteState(e, opening.What)
 
+	return opening
+}
+
+// breached adds to an opening the walls that are not intact.
+func (s Style) breached(opening Opening, e *cycle.Entry) Opening {
 	breaches := some(e.Breaches, 3, s.breach)
 	if e.Escalate {
 		opening.What += "; " + breaches
@@ -105,8 +111,11 @@ func (s Style) Verdict(e *cycle.Entry) string {
 }
 
 func (s Style) grounds(e *cycle.Entry) string {
-	reds := headlineReds(e)
+	if e.Weighed != nil {
+		return s.calibratedGrounds(e)
+	}
 
+	reds := headlineReds(e)
 	switch {
 	case e.Verdict == cycle.Clean:
 		return "no check regressed"

@@ -71,17 +71,35 @@ func Rule(r cycle.Rule) string {
 	if r.Narrowed() {
 		measured = "the suspects"
 	}
+	reruns := "at most " + display.Count(r.MaxReruns, "re-run") + " of " + measured
 
 	parts := []string{
-		"at most " + display.Count(r.MaxReruns, "re-run") + " of " + measured,
+		reruns,
 		"drift at " + display.Count(r.RedsForDrift(), "red"),
 		"structural at " + display.Count(r.StructuralCases, "regressed case") + " in one run",
+	}
+	if r.Calibrated() {
+		parts = calibratedRule(r, reruns)
 	}
 	if r.TransientErrors > 0 {
 		parts = append(parts, "up to "+display.Count(r.TransientErrors, "errored case")+" a run measured again")
 	}
 
 	return strings.Join(parts, "; ")
+}
+
+func calibratedRule(r cycle.Rule, reruns string) []string {
+	wakes := "false wakes"
+	if r.FalseWakes == 1 {
+		wakes = "false wake"
+	}
+
+	structural := "structural at a shift across the suite"
+	if r.StructuralCases > 0 {
+		structural += ", or at " + display.Count(r.StructuralCases, "suspect case") + " in one run"
+	}
+
+	return []string{fmt.Sprintf("calibrated for %g %s in 100 healthy cycles", r.FalseWakes, wakes), reruns, structural}
 }
 
 // Walls says how each wall stands. text makes the sentence safe for its medium.

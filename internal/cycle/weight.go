@@ -56,6 +56,9 @@ type Weight struct {
 	OfScore bool `json:"of_score,omitzero"`
 	// Unweighed says that it was convicted by its reds alone, for want of approved runs or after a gap.
 	Unweighed bool `json:"unweighed,omitzero"`
+	// Earlier says that it came into the cycle convicted, and Carried that it came with reds that count against it.
+	Earlier bool `json:"earlier,omitzero"`
+	Carried bool `json:"carried,omitzero"`
 
 	// Approved is zero for a check that the calibration lacks. Since has the runs between that and today's.
 	Approved Tally `json:"approved,omitzero"`
@@ -66,6 +69,8 @@ type Weight struct {
 	Mean   float64   `json:"mean,omitzero"`
 	Spread float64   `json:"spread,omitzero"`
 	Scores []float64 `json:"scores,omitempty"`
+	// Learned says that no score was approved, so that Mean and Spread are those of its first runs.
+	Learned bool `json:"learned,omitzero"`
 }
 
 // Weighed is how a whole suite fared under the calibrated rule.

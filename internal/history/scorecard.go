@@ -36,6 +36,16 @@ type Scorecard struct {
 
 	Clauses  []ClauseScore `json:"clauses"`
 	Noisiest []CheckScore  `json:"noisiest"`
+
+	// Latest is nil unless the latest cycle that measured anything was under the calibrated rule.
+	Latest *Latest `json:"latest,omitempty"`
+}
+
+// Latest is how the whole suite fared in one cycle.
+type Latest struct {
+	Key string    `json:"cycle_key"`
+	At  time.Time `json:"decided_at"`
+	cycle.Weighed
 }
 
 // ClauseScore is how one clause has done.
@@ -60,6 +70,7 @@ func Score(j *cycle.Journal, p cycle.Policy, now time.Time) Scorecard {
 		Gaps:       len(j.Unhealed()),
 		Clauses:    scoreClauses(j, p, wanted, now),
 		Noisiest:   noisiest(j),
+		Latest:     latest(j),
 	}
 
 	if s.Cycles > 0 {
@@ -74,6 +85,21 @@ func Score(j *cycle.Journal, p cycle.Policy, now time.Time) Scorecard {
 	}
 
 	return s
+}
+
+func latest(j *cycle.Journal) *Latest {
+	for _, e := range slices.Backward(j.Entries) {
+		switch {
+		case e.RepeatsOldJob:
+			continue
+		case e.Weighed != nil && len(e.Weighed.Totals) > 0:
+			return &Latest{Key: e.Key, At: e.At, Weighed: *e.Weighed}
+		case e.Weighed == nil && e.Verdict.Judged():
+			return nil
+		}
+	}
+
+	return nil
 }
 
 func (s *Scorecard) countDecision(e *cycle.Entry) {

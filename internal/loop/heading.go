@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"time"
@@ -62,8 +61,12 @@ func (o *Operator) heading(plan plan, started time.Time) cycle.Cycle {
 func (o *Operator) reproduce(suite cycle.Plan) string {
 	commands := suite.Reproduce
 	if command := o.Watch.Config.Instrument; command != nil {
-		flag := display.ConfigFlag(filepath.Base(o.Watch.Path))
-		commands = fmt.Sprintf("operator measure%s | %s", flag, display.Quote("diff", command.Baseline, "-"))
+		commands = "operator measure" + display.ConfigFlag(filepath.Base(o.Watch.Path))
+
+		// Every line of a calibration differs from one run's.
+		if !o.Watch.Config.Rule.Calibrated() {
+			commands += " | " + display.Quote("diff", command.Baseline, "-")
+		}
 	}
 
 	if dir := path.Dir(o.Watch.ConfigPath()); dir != "." && commands != "" {

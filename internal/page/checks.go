@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
@@ -95,8 +96,8 @@ func plotScores(columns []column, cells []cell) scorePlot {
 		plot.Last = alert.Score(red.Before) + " → " + alert.Score(red.After)
 
 		bar := columns[i].box(found.class(), plot.Last)
-		bar.top = full * (high - *red.Before) / (high - low)
-		bar.height = max(full*(*red.Before-*red.After)/(high-low), 1)
+		bar.top = full * (high - max(*red.Before, *red.After)) / (high - low)
+		bar.height = max(full*math.Abs(*red.Before-*red.After)/(high-low), 1)
 		plot.Drops.Boxes = append(plot.Drops.Boxes, bar)
 	}
 

@@ -37,12 +37,15 @@ type view struct {
 	From, To string
 	// PerColumn says how many cycles share a column of a chart.
 	PerColumn string
-	Figures   []figure
-	Verdicts  []verdictRate
-	Timeline  chart
-	Marks     chart
-	Checks    []checkRow
-	Tables    []table
+	// Calibrated says that the latest cycles were under the calibrated rule.
+	Calibrated bool
+	Trends     trends
+	Figures    []figure
+	Verdicts   []verdictRate
+	Timeline   chart
+	Marks      chart
+	Checks     []checkRow
+	Tables     []table
 }
 
 // figure is a headline number. "1 of 8 cycles" has the Lead "1" and the Rest " of 8 cycles".
@@ -81,17 +84,19 @@ func newView(watch string, j *cycle.Journal, s history.Scorecard) view {
 	columns := newColumns(j.Entries, perColumn)
 
 	return view{
-		Watch:     display.Name(watch),
-		Span:      report.Span(s),
-		From:      display.When(s.From),
-		To:        display.When(s.To),
-		PerColumn: display.Count(perColumn, "cycle"),
-		Figures:   figures(s),
-		Verdicts:  verdictRates(s),
-		Timeline:  timeline(columns),
-		Marks:     marks(columns, j.Unhealed()),
-		Checks:    checkRows(columns, s),
-		Tables:    []table{clauseTable(s), latestTable(j)},
+		Watch:      display.Name(watch),
+		Span:       report.Span(s),
+		From:       display.When(s.From),
+		To:         display.When(s.To),
+		PerColumn:  display.Count(perColumn, "cycle"),
+		Calibrated: s.Latest != nil,
+		Trends:     newTrends(columns, j.Entries),
+		Figures:    figures(s),
+		Verdicts:   verdictRates(s),
+		Timeline:   timeline(columns),
+		Marks:      marks(columns, j.Unhealed()),
+		Checks:     checkRows(columns, s),
+		Tables:     []table{clauseTable(s), latestTable(j)},
 	}
 }
 

@@ -53,10 +53,8 @@ func (ev *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ru
 	}
 
 	switch {
-	case class.Verdict == cycle.Clean:
-		ruling.Reason = "No check regressed."
-	case class.Verdict == cycle.Draw:
-		ruling.Reason = "The red did not repeat often enough to be drift."
+	case !class.Verdict.Escalates():
+		ruling.Reason = quietReason(class)
 	case class.Verdict == cycle.Refused:
 		ruling.Floor = class.Floor
 		ruling.Reason = "The cycle was refused before it spent anything, so the suite is not being watched."
@@ -71,6 +69,25 @@ func (ev *Evaluator) Evaluate(class cycle.Classification, at time.Time) cycle.Ru
 	}
 
 	return ruling
+}
+
+// quietReason says why a clean cycle or a draw wakes nobody.
+func quietReason(class cycle.Classification) string {
+	calibrated := class.Weighed != nil
+	undecided := func(red cycle.Red) bool { return red.Weight != nil && red.Weight.Status == cycle.Undecided }
+
+	switch {
+	case class.Verdict == cycle.Clean && calibrated:
+		return "No check is a suspect, and the suite has not shifted."
+	case class.Verdict == cycle.Clean:
+		return "No check regressed."
+	case !calibrated:
+		return "The red did not repeat often enough to be drift."
+	case slices.ContainsFunc(class.Reds, undecided):
+		return "No check has fallen beyond doubt. The evidence on what is undecided is carried to the next cycle."
+	default:
+		return "Re-runs cleared every suspect."
+	}
 }
 
 func restsOnChecksAlone(class cycle.Classification) bool {

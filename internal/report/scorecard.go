@@ -14,6 +14,9 @@ import (
 // noisiestShown is how many of the noisiest checks a terminal shows.
 const noisiestShown = 10
 
+// totalsShown is how many totals a terminal shows, other than those that have shifted.
+const totalsShown = 10
+
 // Scorecard renders a scorecard for a terminal.
 func Scorecard(s history.Scorecard) string {
 	if s.Cycles == 0 {
@@ -21,9 +24,30 @@ func Scorecard(s history.Scorecard) string {
 	}
 
 	return Span(s) + "\n\n" + columns(FigureRows(s)) +
+		latestTotals(s.Latest) +
 		section([]string{"VERDICT", "CYCLES"}, verdictRows(s)) +
 		section([]string{"CLAUSE", "HELD", "MISSED WAKES", "NOTE"}, ClauseRows(s)) +
 		section([]string{"NOISIEST CHECKS", "RED IN", "BEHIND THE VERDICT"}, noisiestRows(s))
+}
+
+// latestTotals shows the first few totals of the latest cycle, and any other that has shifted.
+func latestTotals(latest *history.Latest) string {
+	if latest == nil {
+		return ""
+	}
+
+	var rows [][]string
+	for i, total := range latest.Totals {
+		if i < totalsShown || total.Shifted {
+			rows = append(rows, alert.InPlainText.TotalRow(total))
+		}
+	}
+	if more := len(latest.Totals) - len(rows); more > 0 {
+		rows = append(rows, []string{"Other means", strconv.Itoa(more) + ", all in --json", ""})
+	}
+	rows = append(rows, []string{"Failing unwatched", display.Count(latest.Unwatched, "check"), ""})
+
+	return section([]string{"LATEST TOTALS", display.When(latest.At), "USUAL"}, rows)
 }
 
 // Span says how many cycles a scorecard covers, and when they ran.

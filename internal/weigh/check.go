@@ -79,5 +79,5 @@ func (c *check) has(status cycle.Status) bool {
 func (c *check) suspect() bool { return c.pass.suspect || c.score.suspect }
 
 func (c *check) record() record {
-	return record{Pass: c.pass.history, Score: c.score.history, Early: c.early}
+	return record{Pass: c.pass.carriedOn(), Score: c.score.carriedOn(), Early: c.early}
 }

@@ -112,6 +112,7 @@ func (w *Weighing) closeCheck(c *check) *shownRed {
 		weight.OfScore = true
 		weight.Mean = c.scored.Mean
 		weight.Spread = c.scored.Spread
+		weight.Learned = c.line.Scored == 0
 
 		return &shownRed{check: c, weight: weight}
 	case ofPass != "":
@@ -128,7 +129,15 @@ func (g *gauge) forgetUnless(status cycle.Status) {
 }
 
 func (g *gauge) weight(status cycle.Status, line cycle.Line) cycle.Weight {
-	return cycle.Weight{Status: status, Unweighed: g.Unweighed, Approved: line.Tally, Since: g.before, Today: g.today}
+	return cycle.Weight{
+		Status:    status,
+		Unweighed: g.Unweighed,
+		Earlier:   g.cameConvicted,
+		Carried:   g.cameWithReds,
+		Approved:  line.Tally,
+		Since:     g.before,
+		Today:     g.today,
+	}
 }
 
 // trace gives each red its trail and its scores.

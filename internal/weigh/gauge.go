@@ -49,6 +49,9 @@ type history struct {
 	// Fallen has the runs that convicted it or have kept it so, and Fresh those since.
 	Fallen cycle.Tally `json:"fallen,omitzero"`
 	Fresh  cycle.Tally `json:"fresh,omitzero"`
+
+	// Aside has the runs since approval that are in neither Quiet nor OddByLately. It is only for people to read.
+	Aside cycle.Tally `json:"aside,omitzero"`
 }
 
 // gauge weighs one check's passes, or its scores, through one cycle.
@@ -62,6 +65,8 @@ type gauge struct {
 
 	// before has its runs between approval and today.
 	before, today cycle.Tally
+	// cameConvicted and cameWithReds say how it came into the cycle.
+	cameConvicted, cameWithReds bool
 	// firstRed says that its first result of the cycle was red, and suspect that this was surprising.
 	firstRed, suspect bool
 	// proven says that today's runs have brought the evidence beyond doubt, or have kept a conviction.
@@ -74,7 +79,10 @@ func newGauge(carried history, prior Belief, approved cycle.Tally, beyondDoubt f
 		prior:       prior,
 		approved:    approved,
 		beyondDoubt: beyondDoubt,
-		before:      carried.Quiet.Plus(carried.OddByLately),
+		before:      carried.since(),
+
+		cameConvicted: carried.Status == cycle.Convicted,
+		cameWithReds:  carried.OddByLately.Fails() > 0 || carried.OddByApproved.Fails() > 0,
 	}
 }
 

@@ -63,8 +63,17 @@ func closingComment(m alert.Message) string {
 
 // writeNews writes the checks that this message is the first to tell of, and the causes.
 func writeNews(p *markdown.Page, m alert.Message) {
-	markdown.Table(p, []string{"Newly regressed", "Baseline", "Now"}, m.NewReds, redRow)
+	if m.Entry.Rule.Calibrated() {
+		markdown.Table(p, []string{"Newly fallen", "How it has fared"}, m.NewReds, countsRow)
+	} else {
+		markdown.Table(p, []string{"Newly regressed", "Baseline", "Now"}, m.NewReds, redRow)
+	}
+
 	alert.WriteCauses(p, m.Causes())
+}
+
+func countsRow(red cycle.Red) []string {
+	return []string{alert.InMarkdown.Check(red.Check), alert.Counts(red)}
 }
 
 func redRow(red cycle.Red) []string {

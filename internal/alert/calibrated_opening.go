@@ -1,0 +1,194 @@
+package alert
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
+)
+
+// calibratedGrounds is the headline of a cycle under the calibrated rule, after its verdict. For example:
+//
+//	Clean: nothing that the calibration does not expect
+//	Draw: answer on refund passed 3 of 4 today, and is cleared
+//	Drift: answer on refund passed 20 of 20 when approved and 31 of 31 since; 0 of 6 today
+//	Structural: 48 of 94 cases pass; 66 to 74 is usual
+func (s Style) calibratedGrounds(e *cycle.Entry) string {
+	reds := headlineReds(e)
+
+	switch {
+	case e.Verdict == cycle.Clean:
+		return "nothing that the calibration does not expect"
+	case len(e.Causes) > 0 && len(reds) > 0:
+		return s.Prose(firstSentence(e.Causes[0].Text)) + "; " + s.checks(reds) + " fell"
+	case len(e.Causes) > 0:
+		return s.Prose(firstSentence(e.Causes[0].Text))
+	case e.Verdict == cycle.Structural && len(e.Weighed.Totals) > 0:
+		return s.shiftGrounds(e)
+	case len(reds) == 0:
+		return "no check is on record for it"
+	case e.Verdict == cycle.Draw:
+		return s.drawGrounds(reds)
+	default:
+		return s.driftGrounds(reds)
+	}
+}
+
+func (s Style) drawGrounds(suspects []cycle.Red) string {
+	cleared := len(withStatus(suspects, cycle.Cleared))
+
+	switch {
+	case len(suspects) == 1 && suspects[0].Weight != nil:
+		w := suspects[0].Weight
+		return fmt.Sprintf("%s %s today, and is %s", s.checks(suspects), todaysResult(w), s.Prose(string(w.Status)))
+	case cleared == len(suspects):
+		return s.checks(suspects) + " were suspects, and are cleared"
+	case cleared == 0:
+		return s.checks(suspects) + " are suspects, and undecided"
+	default:
+		return fmt.Sprintf("%s were suspects; %d cleared, %d undecided",
+			s.checks(suspects), cleared, len(suspects)-cleared)
+	}
+}
+
+func todaysResult(w *cycle.Weight) string {
+	if w.OfScore {
+		return "scored as usual in " + outOf(w.Today) + " runs"
+	}
+
+	return "passed " + outOf(w.Today)
+}
+
+func (s Style) driftGrounds(convicted []cycle.Red) string {
+	redToday := func(red cycle.Red) bool { return red.Weight == nil || red.Weight.Today.Fails() > 0 }
+
+	switch {
+	case !slices.ContainsFunc(convicted, redToday):
+		verb := agreeing(len(convicted), "is", "are")
+		return fmt.Sprintf("%s fell earlier, and %s green today but not yet cleared", s.checks(convicted), verb)
+	case len(convicted) == 1:
+		return s.checks(convicted) + " " + Counts(convicted[0])
+	default:
+		return s.checks(convicted) + " have fallen"
+	}
+}
+
+// shiftGrounds leads with a total. Where that looks ordinary, it goes on to say what does not.
+func (s Style) shiftGrounds(e *cycle.Entry) string {
+	total := leadingTotal(e.Weighed.Totals)
+	accused := len(withStatus(e.Reds, cycle.Accused))
+
+	switch {
+	case !ordinary(total):
+		return s.Total(total)
+	case shiftedAsAWhole(e):
+		return s.Total(total) + ", but the suite has shifted"
+	case accused > 1:
+		return fmt.Sprintf("%s, but %d checks fell together", s.Total(total), accused)
+	default:
+		return s.Total(total) + ", but some checks fell together"
+	}
+}
+
+// leadingTotal returns the total that best shows a shift: one that has shifted, and visibly so if any has.
+func leadingTotal(totals []cycle.Total) cycle.Total {
+	lead := totals[0]
+	for _, t := range totals {
+		if t.Shifted && !ordinary(t) {
+			return t
+		}
+		if t.Shifted && !lead.Shifted {
+			lead = t
+		}
+	}
+
+	return lead
+}
+
+// ordinary reports whether a total gives no cause for alarm by itself. More passes than usual never do.
+func ordinary(t cycle.Total) bool {
+	return t.Value >= t.Low && (t.Value <= t.High || t.Name == cycle.PassRate)
+}
+
+// shiftedAsAWhole reports whether the cycle has a shift that is a finding on an aggregate.
+func shiftedAsAWhole(e *cycle.Entry) bool {
+	return slices.ContainsFunc(e.Reds, func(red cycle.Red) bool { return red.Weight == nil })
+}
+
+func withStatus(reds []cycle.Red, status cycle.Status) []cycle.Red {
+	var found []cycle.Red
+	for _, red := range reds {
+		if red.Weight != nil && red.Weight.Status == status {
+			found = append(found, red)
+		}
+	}
+
+	return found
+}
+
+// basis returns a sentence, after a space, on what a calibrated verdict rests on where the headline leaves that out.
+func (s Style) basis(e *cycle.Entry) string {
+	if e.Weighed == nil || len(e.Causes) > 0 {
+		return ""
+	}
+
+	reds := headlineReds(e)
+	switch {
+	case e.Verdict == cycle.Structural && shiftedAsAWhole(e):
+		return " The fall is across the suite, in this cycle or over several, and no few checks explain it."
+	case e.Verdict == cycle.Structural && len(reds) > 0:
+		return " The shift rests on " + s.checks(reds) + "."
+	case e.Verdict == cycle.Drift && len(reds) == 1 && reds[0].Weight != nil:
+		return howConvicted(reds[0].Weight)
+	default:
+		return ""
+	}
+}
+
+func howConvicted(w *cycle.Weight) string {
+	switch {
+	case w.Earlier:
+		return " The check was convicted in an earlier cycle, and stays so until fresh runs show that it is mended."
+	case w.Unweighed:
+		return " The check was convicted by its reds alone: it has too few approved runs, or the journal has a gap."
+	case w.Carried:
+		return " The check was convicted on the evidence of several cycles."
+	default:
+		return ""
+	}
+}
+
+// suiteState returns the sentences, each after a space, on how the whole suite fared. It repeats no total of the headline's.
+func (s Style) suiteState(e *cycle.Entry, headline string) string {
+	if e.Weighed == nil {
+		return census(e)
+	}
+
+	var text string
+	if totals := e.Weighed.Totals; len(totals) > 0 {
+		if total := s.Total(totals[0]); !strings.Contains(headline, total) {
+			text += " " + capital(total) + lowButQuiet(e, totals[0]) + "."
+		}
+
+		n := e.Weighed.Unwatched
+		text += fmt.Sprintf(" %s %s unwatched.", display.Count(n, "check"), agreeing(n, "fails", "fail"))
+	}
+
+	if n := e.Weighed.Uncalibrated; n > 0 {
+		text += fmt.Sprintf(" %s %s too few approved runs to be weighed, which makes false wakes likelier: run %s.",
+			display.Count(n, "check"), agreeing(n, "has", "have"), s.Name("operator calibrate"))
+	}
+
+	return text
+}
+
+// lowButQuiet explains a pass rate under its usual range in a cycle that found nothing wrong.
+func lowButQuiet(e *cycle.Entry, passRate cycle.Total) string {
+	if e.Verdict.Escalates() || passRate.Value >= passRate.Low {
+		return ""
+	}
+
+	return ", so this is low, but too little to be a shift"
+}
