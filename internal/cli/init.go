@@ -15,7 +15,7 @@ func (a *App) initCommand() *cobra.Command {
 		Use:   "init [-- COMMAND...]",
 		Short: "Write a config and a workflow for an existing suite",
 		Long: `Write a config, a workflow and, for a digline suite, .mcp.json and operator-prompt.md.
-It never overwrites a file, and never makes a baseline.`,
+It never overwrites a file, and never makes a baseline: operator calibrate comes next.`,
 		Example: `  operator init
   operator init --suite evals/suite.py --cadence "17 5 * * *"
   operator init --format junit -- pytest --junitxml {results}`,

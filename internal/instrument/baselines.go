@@ -19,6 +19,8 @@ type Baselines struct {
 	Named []string
 	// Pattern matches the others, from Root. It may be empty.
 	Pattern string
+	// Calibration is the one of Named that this watch reads beside its baseline, and can do without. It may be empty.
+	Calibration string
 
 	// Copies has the bytes of each baseline that was there, by path.
 	Copies map[string][]byte

@@ -15,7 +15,6 @@ import (
 
 	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/jsonio"
-	"github.com/operator/operator/internal/report"
 )
 
 //go:embed templates
@@ -24,8 +23,6 @@ var templates embed.FS
 var templateFuncs = template.FuncMap{
 	"toml":       tomlLine,
 	"yaml":       yamlString,
-	"ruleTOML":   report.RuleTOML,
-	"count":      display.Count,
 	"configFlag": display.ConfigFlag,
 }
 

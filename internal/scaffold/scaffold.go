@@ -2,10 +2,10 @@
 package scaffold
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,18 +14,21 @@ import (
 	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
-	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/instrument"
 	"github.com/operator/operator/internal/instrument/digline"
-	"github.com/operator/operator/internal/tuning"
 	"github.com/operator/operator/internal/watch"
+	"github.com/operator/operator/internal/weigh"
 )
 
 // DefaultCadence is weekly and off the hour, when GitHub drops fewer scheduled runs.
 const DefaultCadence = "17 6 * * 1"
 
-// assumedCases sizes the budget of a command that has no baseline yet.
-const assumedCases = 50
+// A command that has no baseline yet has no known size. Its budget must let a large
+// suite run, and its transient_errors must not take a small suite's outage for a few errors.
+const (
+	largeSuite = 2000
+	smallSuite = 50
+)
 
 // Request is what the person said. All but WorkDir and Cadence may be empty.
 type Request struct {
@@ -44,12 +47,12 @@ type site struct {
 	Cron   string
 	// ConfigPath and WorkflowPath are from the repository's root.
 	ConfigPath, WorkflowPath string
-	Size                     cycle.Size
-	Prediction               *tuning.Prediction
+	// Size has no cases while it is not known.
+	Size cycle.Size
 
 	watch *watch.Watch
-	// noBaseline is what to do about there being none.
-	noBaseline string
+	// noBaseline says that there is none that a cycle could use.
+	noBaseline bool
 	// server is the MCP server's command, or noServer why there is none.
 	server   []string
 	noServer error
@@ -58,8 +61,22 @@ type site struct {
 // ConfigName returns the config's name, without its folder.
 func (s *site) ConfigName() string { return path.Base(s.ConfigPath) }
 
-// Budget returns the rule's worst case, and a quarter more for new cases.
-func (s *site) Budget() int { return s.Prediction.WorstCase + (s.Prediction.WorstCase+3)/4 }
+// Calibration returns the name of a digline suite's calibration.
+func (s *site) Calibration() string { return digline.CalibrationOf(s.ConfigPath) }
+
+// Budget returns max_target_calls.
+func (s *site) Budget() int {
+	if s.Size.Cases == 0 {
+		return weigh.FitBudget(cycle.Size{Cases: largeSuite, CallsPerCase: 1})
+	}
+
+	return weigh.FitBudget(s.Size)
+}
+
+// TransientErrors returns transient_errors, for a suite whose errors have not been counted.
+func (s *site) TransientErrors() int {
+	return weigh.FitTransientErrors(cmp.Or(s.Size.Cases, smallSuite), 0, 0)
+}
 
 // Init writes the files and returns what to tell the person.
 func Init(ctx context.Context, r Request, runner *child.Runner) (string, error) {
@@ -74,7 +91,6 @@ func Init(ctx context.Context, r Request, runner *child.Runner) (string, error) 
 	if err := s.survey(ctx, s.watch.Instrument(runner, r.Python)); err != nil {
 		return "", err
 	}
-	s.Prediction = s.fitRule()
 
 	account, err := s.write()
 	if err != nil {
@@ -94,6 +110,7 @@ func newSite(r Request) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.Config.Rule = weigh.DefaultRule
 
 	workflow := filepath.Join(w.Repository, ".github", "workflows", "operator.yml")
 	if disk.Exists(workflow) {
@@ -122,59 +139,11 @@ func (s *site) survey(ctx context.Context, measurer instrument.Instrument) error
 
 	plan, err := measurer.Plan(ctx)
 	s.Size = plan.Size
-	if s.Size.Cases == 0 {
-		s.Size = cycle.Size{Cases: assumedCases, CallsPerCase: 1}
-	}
 
 	if cause, ok := errors.AsType[cycle.Cause](err); ok && cause.Code == cycle.CauseBaseline {
-		s.noBaseline = cause.Text
+		s.noBaseline = true
 		return nil
 	}
 
 	return err
-}
-
-// fitRule fits the rule to the suite's size.
-func (s *site) fitRule() *tuning.Prediction {
-	noise := tuning.Assume(s.Size, tuning.UsualNoise, tuning.UsualErrors)
-
-	// Re-running only the suspects needs a command's help, and is no use beside
-	// an aggregate. Whole re-runs are kept to two.
-	if s.Config.Instrument != nil || s.Size.Aggregates {
-		return noise.Propose(3*s.Size.Calls(), cycle.RerunSuite)
-	}
-
-	return noise.Propose(math.MaxInt, cycle.RerunSuspects)
-}
-
-func (s *site) nextSteps() string {
-	var text string
-	if s.noServer != nil {
-		text = fmt.Sprintf("no .mcp.json was written: %v, and the promote probe needs it too\n", s.noServer)
-	}
-
-	flag := display.ConfigFlag(s.ConfigPath)
-
-	return text + "\nNext, from the repository's root:\n" + s.baselineStep() +
-		fmt.Sprintf("  - operator check%s spends nothing.\n", flag) +
-		fmt.Sprintf("  - operator run%s runs one cycle, of at most %d calls.\n", flag, s.Prediction.WorstCase) +
-		"  - Commit these files. When you trust the alerts, set the repository variable OPERATOR_ESCALATE to true.\n"
-}
-
-func (s *site) baselineStep() string {
-	if s.noBaseline == "" {
-		return ""
-	}
-
-	text := "  - " + s.noBaseline + "\n"
-	if s.Config.Instrument == nil {
-		return text
-	}
-
-	baseline := display.Quote(path.Join(path.Dir(s.ConfigPath), s.Config.Instrument.Baseline))
-	text += fmt.Sprintf("      operator measure%s > new.jsonl && mv -i new.jsonl %s\n",
-		display.ConfigFlag(s.ConfigPath), baseline)
-
-	return text + fmt.Sprintf("    The rule and the budget assume %d cases. "+
-		"With a baseline, operator tune --noise 0.01 fits a rule to yours.\n", s.Size.Cases)
 }

@@ -94,7 +94,7 @@ func pledgesFor(files Files) []*pledge {
 func (a *Approved) Own(path string) { a.baseline = path }
 
 func (a *Approved) owns(path string) bool {
-	return path == a.Config || path == a.baseline || a.baseline == ""
+	return path == a.Config || path == a.baseline || path == a.Baselines.Calibration || a.baseline == ""
 }
 
 // Inspect notes each file that differs from the cycle's copy. It asks git only about those.

@@ -68,6 +68,13 @@ func (g git) holds(ctx context.Context, v version) bool {
 	return false
 }
 
+// lacks reports whether a file is absent, and is so in HEAD too although it could be committed.
+func (g git) lacks(ctx context.Context, v version) bool {
+	dir, name := locate(v.path)
+
+	return v.digest == absent && g.canHold(ctx, v.path) && g.object(ctx, dir, "HEAD:"+name) == ""
+}
+
 // removedSince reports whether an earlier commit had the file, and HEAD does not.
 func (g git) removedSince(ctx context.Context, commit, path string) bool {
 	dir, name := locate(path)

@@ -42,11 +42,11 @@ func (l ledger) markPath(v version) string {
 	return filepath.Join(l.dir(), fmt.Sprintf("appeared-%.8x.json", id))
 }
 
-// mark writes down that these versions appeared during a cycle.
+// mark writes down that these versions appeared during a cycle. A file's absence is a version too.
 func (l ledger) mark(versions ...version) error {
 	var errs []error
 	for _, v := range versions {
-		if v.hasBytes() {
+		if v.digest != unreadable {
 			errs = append(errs, l.write(l.markPath(v), mark{File: l.name(v.path), Digest: v.digest}))
 		}
 	}

@@ -11,35 +11,49 @@ import (
 
 // AdmitConfig refuses a config whose bytes appeared during a cycle, unless they have been committed.
 func (a *Approved) AdmitConfig(ctx context.Context) error {
-	return a.admit(ctx, cycle.CauseConfig, a.Config, a.ConfigText)
+	return a.admit(ctx, cycle.CauseConfig, versionOf(a.Config, a.ConfigText))
 }
 
-// AdmitBaseline does the same for the watch's own baseline, if it has one.
+// AdmitBaseline does the same for the watch's own baseline, if it has one, and for its calibration.
 func (a *Approved) AdmitBaseline(ctx context.Context) error {
-	data, ok := a.Baselines.Copies[a.baseline]
-	if !ok {
+	if baseline := a.copyOf(a.baseline); baseline.hasBytes() {
+		if err := a.admit(ctx, cycle.CauseBaseline, baseline); err != nil {
+			return err
+		}
+	}
+	if a.Baselines.Calibration == "" {
 		return nil
 	}
 
-	return a.admit(ctx, cycle.CauseBaseline, a.baseline, data)
+	// A cycle can run without a calibration, so its removal needs a person's word too.
+	return a.admit(ctx, cycle.CauseBaseline, a.copyOf(a.Baselines.Calibration))
 }
 
-func (a *Approved) admit(ctx context.Context, code cycle.CauseCode, path string, data []byte) error {
+// copyOf returns the cycle's copy of a baseline or a calibration.
+func (a *Approved) copyOf(path string) version {
+	data, found := a.Baselines.Copies[path]
+	if !found {
+		return version{path: path, digest: absent}
+	}
+
+	return versionOf(path, data)
+}
+
+func (a *Approved) admit(ctx context.Context, code cycle.CauseCode, copied version) error {
 	for _, p := range a.pledges {
-		during := p.appeared[p.name(path)]
+		during := p.appeared[p.name(copied.path)]
 		if during == 0 {
 			continue
 		}
 
-		copied := versionOf(path, data)
-		if a.git.holds(ctx, copied) {
+		if a.git.holds(ctx, copied) || a.git.lacks(ctx, copied) {
 			_ = os.Remove(p.markPath(copied)) // if it stays, git is asked again
 			continue
 		}
 
 		return cycle.NewCause(code, "The file %s changed while a cycle ran, "+
 			"so the suite may have written it and not a person. %s",
-			disk.Shown(a.Repository, path), a.remedy(ctx, p, copied, during))
+			disk.Shown(a.Repository, copied.path), a.remedy(ctx, p, copied, during))
 	}
 
 	return nil

@@ -19,11 +19,13 @@ func (w *Watch) Instrument(runner *child.Runner, python string) instrument.Instr
 	}
 
 	return &digline.Suite{
-		Dir:        w.Dir,
-		Repository: w.Repository,
-		Spec:       w.Config.Suite,
-		Root:       w.Config.Root,
-		Python:     python,
-		Runner:     runner,
+		Dir:         w.Dir,
+		Repository:  w.Repository,
+		Spec:        w.Config.Suite,
+		Root:        w.Config.Root,
+		Python:      python,
+		Runner:      runner,
+		Calibration: digline.CalibrationOf(w.Path),
+		Calibrated:  w.Config.Rule.Calibrated(),
 	}
 }

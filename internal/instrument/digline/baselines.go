@@ -1,6 +1,7 @@
 package digline
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -9,8 +10,13 @@ import (
 )
 
 // CopyBaselines copies the baseline of every suite in the store, since only the suite's code can say which is its own.
+// Under the calibrated rule it copies the calibration too.
 func (s *Suite) CopyBaselines() (instrument.Baselines, error) {
 	store := instrument.Baselines{Root: disk.Resolve(s.Dir, s.Root), Pattern: ".digline/*/baselines/*.json"}
+	if s.Calibrated {
+		store.Calibration = filepath.Join(s.Dir, s.Calibration)
+		store.Named = []string{store.Calibration}
+	}
 
 	baselines, err := store.Copy()
 	if err == nil {
@@ -18,6 +24,14 @@ func (s *Suite) CopyBaselines() (instrument.Baselines, error) {
 	}
 
 	return baselines, err
+}
+
+// storeBaselines returns the copies of digline's own files, by path.
+func (s *Suite) storeBaselines() map[string][]byte {
+	copies := maps.Clone(s.baselines.Copies)
+	delete(copies, s.baselines.Calibration)
+
+	return copies
 }
 
 // OwnBaseline returns where digline keeps this suite's baseline, once the suite has been loaded.

@@ -23,6 +23,9 @@ type Suite struct {
 	// Python is the interpreter, as a bare name or an absolute path. When it is empty, uv builds an environment.
 	Python string
 	Runner *child.Runner
+	// Calibration is the name of the calibration's file in Dir, which is read only if Calibrated is set.
+	Calibration string
+	Calibrated  bool
 
 	// env is the environment that uv built. It is nil when an interpreter was given.
 	env *environment

@@ -49,6 +49,17 @@ func (o observed) observations() []cycle.Observation {
 	return observations
 }
 
+// terms returns each assertion's own tolerance, by its id. To digline a higher score is always better.
+func (o observed) terms() map[string]cycle.ScoreTerms {
+	terms := make(map[string]cycle.ScoreTerms, len(o.Assertions))
+	for _, asserted := range o.Assertions {
+		check := cycle.Check{Assertion: asserted.Name, ID: asserted.ID}
+		terms[check.Key().Assertion] = cycle.ScoreTerms{Tolerance: asserted.Tolerance}
+	}
+
+	return terms
+}
+
 // samples returns each answer to the check. A status that is not understood is an error, which has none.
 func (v verdict) samples(threshold float64) []cycle.Sample {
 	if v.Status != "pass" && v.Status != "fail" {

@@ -18,6 +18,13 @@ var errNoBaseline = cycle.Cause{
 		"(never the first green one) with digline promote, and commit the .digline folder.",
 }
 
+var errNotCalibrated = cycle.Cause{
+	Code: cycle.CauseBaseline,
+	Text: "The suite has no baseline, and only a person can approve one. " +
+		"Run operator calibrate, which names the most typical of its runs (never the first green one), " +
+		"promote that run with digline promote, and commit the .digline folder.",
+}
+
 // planReply is what session.py learns by loading the suite and its baseline.
 type planReply struct {
 	Tenant   string `json:"tenant"`
@@ -63,7 +70,12 @@ func (s *Suite) Plan(ctx context.Context) (cycle.Plan, error) {
 	plan.Instrument = tool
 	plan.Reproduce = s.reproduce()
 
-	return plan, reply.baselineFault(tool)
+	if err := s.baselineFault(reply, tool); err != nil {
+		return plan, err
+	}
+	plan.Baseline, err = s.withCalibration(plan.Baseline)
+
+	return plan, err
 }
 
 // load has Python load the suite, and then read the private copy of its baseline.
@@ -100,9 +112,13 @@ func (s *Suite) didNotLoad(err error) cycle.Cause {
 
 func (r planReply) plan() cycle.Plan {
 	return cycle.Plan{
-		Size:     cycle.Size{Cases: r.Cases, CallsPerCase: r.Samples, Aggregates: len(r.Aggregates) > 0},
-		Tenant:   r.Tenant,
-		Baseline: cycle.Baseline{Key: r.Baseline.Key, Observations: r.Baseline.Observed.observations()},
+		Size:   cycle.Size{Cases: r.Cases, CallsPerCase: r.Samples, Aggregates: len(r.Aggregates) > 0},
+		Tenant: r.Tenant,
+		Baseline: cycle.Baseline{
+			Key:          r.Baseline.Key,
+			Observations: r.Baseline.Observed.observations(),
+			Terms:        r.Baseline.Observed.terms(),
+		},
 		Canaries: r.Canaries,
 		Dropped:  r.Baseline.Dropped,
 		Checks:   r.checks,
@@ -110,11 +126,13 @@ func (r planReply) plan() cycle.Plan {
 }
 
 // baselineFault says why no run can be compared with the baseline, or returns nil.
-func (r planReply) baselineFault(tool string) error {
+func (s *Suite) baselineFault(r planReply, tool string) error {
 	switch {
 	case r.Baseline.Error != "":
 		return cycle.NewCause(cycle.CauseBaseline, "%s cannot read the baseline (%s); the log has its message. "+
 			"Use the digline that wrote it, or have a person migrate or replace it.", tool, r.Baseline.Error)
+	case r.Baseline.Key == "" && s.Calibrated:
+		return errNotCalibrated
 	case r.Baseline.Key == "":
 		return errNoBaseline
 	default:

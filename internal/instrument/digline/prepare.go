@@ -98,7 +98,7 @@ func (s *Suite) chooseEnvironment() (*environment, error) {
 		dir:       filepath.Join(cache, "operator", name),
 		project:   pinned.project,
 		locked:    pinned.locked,
-		baselines: s.baselines.Copies,
+		baselines: s.storeBaselines(),
 	}, nil
 }
 
@@ -130,7 +130,7 @@ func (s *Suite) findPins() (pins, error) {
 		}
 	}
 
-	version, err := approvedVersion(s.baselines.Copies)
+	version, err := approvedVersion(s.storeBaselines())
 	if err != nil {
 		return pins{}, err
 	}

@@ -1,0 +1,60 @@
+package scaffold
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/display"
+)
+
+// nextSteps tells the person what to do with the files.
+func (s *site) nextSteps() string {
+	var text strings.Builder
+	if s.noServer != nil {
+		fmt.Fprintf(&text, "no .mcp.json was written: %v, and the promote probe needs it too\n", s.noServer)
+	}
+
+	text.WriteString("\nNext, from the repository's root:\n")
+	for _, step := range s.steps() {
+		fmt.Fprintf(&text, "  - %s\n", step)
+	}
+
+	return text.String() + s.shortCut()
+}
+
+func (s *site) steps() []string {
+	flag := display.ConfigFlag(s.ConfigPath)
+
+	steps := []string{"operator calibrate" + flag + " runs the suite several times, and proposes what is normal for it."}
+	if s.noBaseline && s.Config.Instrument == nil {
+		steps = append(steps, "Promote the run that it names, which is the most typical and never the first green one.")
+	}
+
+	return append(steps,
+		s.approval()+" approves the proposal, once you have read its account.",
+		"operator check"+flag+" spends nothing.",
+		"operator run"+flag+" runs one cycle, within max_target_calls.",
+		"Commit these files. When you trust the alerts, set the repository variable OPERATOR_ESCALATE to true.",
+	)
+}
+
+// approval returns the command that puts a proposal's files in place.
+func (s *site) approval() string {
+	dir := path.Dir(s.ConfigPath)
+
+	return display.Quote("cp", "-r", path.Join(dir, disk.Home, "proposed")+"/.", dir)
+}
+
+// shortCut tells how a command's first cycle can be had for the price of one run.
+func (s *site) shortCut() string {
+	if !s.noBaseline || s.Config.Instrument == nil {
+		return ""
+	}
+
+	baseline := display.Quote(path.Join(path.Dir(s.ConfigPath), s.Config.Instrument.Baseline))
+
+	return "\nFor a first look, one run can stand in for the calibration, with more false wakes:\n" +
+		fmt.Sprintf("  operator measure%s > new.jsonl && mv -i new.jsonl %s\n", display.ConfigFlag(s.ConfigPath), baseline)
+}
