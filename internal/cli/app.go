@@ -73,6 +73,7 @@ Exit codes: 0 finished, whatever the verdict; 1 a finding that you asked to fail
 		a.runCommand(),
 		a.checkCommand(),
 		a.initCommand(),
+		a.calibrateCommand(),
 		a.decideCommand(),
 		a.dossierCommand(),
 		a.answerCommand(),

@@ -39,3 +39,6 @@ func destination(path string, links int) string {
 
 	return destination(Resolve(folder, target), links-1)
 }
+
+// Destination returns the path at which a write to an absolute path would make its file.
+func Destination(path string) string { return destination(path, maxLinks) }

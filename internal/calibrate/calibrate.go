@@ -1,0 +1,102 @@
+// Package calibrate measures a suite many times and writes a proposal for a person to approve.
+// It writes only under the operator's own folder, and keeps only identifiers and numbers.
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/operator/operator/internal/child"
+	"github.com/operator/operator/internal/instrument"
+	"github.com/operator/operator/internal/proposal"
+	"github.com/operator/operator/internal/watch"
+)
+
+// Calibrator is a watch with the means to measure it.
+type Calibrator struct {
+	Watch      *watch.Watch
+	Instrument instrument.Instrument
+	Runner     *child.Runner
+	Progress   *Progress
+	Now        func() time.Time
+
+	// WorkDir is the folder from which a person will type the commands that approve.
+	WorkDir string
+	// Commit is the one that a CI job names, for a checkout that git cannot be asked about.
+	Commit string
+	// InCI says that the disk will not last, so that nobody could promote a run that is stored on it.
+	InCI bool
+}
+
+// Request says what to measure.
+type Request struct {
+	// Runs is how many times every case is measured at the least.
+	Runs int
+	// MaxCalls bounds the calls to the target, unless it is 0.
+	MaxCalls int
+	// Changed measures the cases that are new or edited, and Only those that it names. The rest keep their lines.
+	Changed bool
+	Only    []string
+}
+
+func (r Request) whole() bool { return !r.Changed && len(r.Only) == 0 }
+
+// Result is a proposal that has been written.
+type Result struct {
+	Report proposal.Report
+	// Files has each proposed file, by its path from the folder that holds the proposal's.
+	Files map[string][]byte
+}
+
+// Failure is an error that is no refusal: the suite did not run, or the proposal could not be written.
+type Failure struct{ error }
+
+func (f Failure) Unwrap() error { return f.error }
+
+// Run measures the suite and writes the proposal. Whatever comes of it, no earlier proposal is left.
+func (c *Calibrator) Run(ctx context.Context, request Request) (Result, error) {
+	if c.Watch.Fault != nil {
+		return Result{}, c.Watch.Fault
+	}
+	defer c.Instrument.Close()
+
+	unlock, err := c.claimFolder()
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
+
+	suite, err := c.learn(ctx, request)
+	if err != nil {
+		return Result{}, err
+	}
+
+	saved := c.openSaved(ctx, suite, request)
+	result, err := c.measureAndPropose(ctx, suite, request, saved)
+
+	// Runs are worth keeping if the next call can go on from them, or will follow the promotion of one.
+	_, unfit := errors.AsType[unfitRuns](err)
+	if unfit || err == nil && !suite.lacksBaseline {
+		saved.discard()
+	}
+
+	return result, err
+}
+
+func (c *Calibrator) measureAndPropose(ctx context.Context, s subject, r Request, saved *savedRuns) (Result, error) {
+	defer c.Progress.Close()
+
+	m := newMeasuring(s, r)
+	if err := c.measure(ctx, m, saved); err != nil {
+		return Result{}, err
+	}
+	if err := c.checkUntouched(s); err != nil {
+		return Result{}, err
+	}
+
+	return c.propose(m)
+}
+
+// unfitRuns is a refusal of what was measured, so that the next call must start afresh.
+type unfitRuns struct{ error }

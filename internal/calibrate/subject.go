@@ -1,0 +1,166 @@
+package calibrate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/disk"
+	"github.com/operator/operator/internal/display"
+	"github.com/operator/operator/internal/instrument"
+	"github.com/operator/operator/internal/instrument/command"
+	"github.com/operator/operator/internal/instrument/digline"
+	"github.com/operator/operator/internal/proposal"
+)
+
+// planningTime is the least that planning may take, since it may have to build an environment.
+const planningTime = 20 * time.Minute
+
+// subject is what is known of a suite before anything is spent.
+type subject struct {
+	// size has no cases for a command that has no baseline yet.
+	size cycle.Size
+	// path is where the calibration is read from, and approved what is in force now, with the config's terms.
+	path     string
+	approved cycle.Calibration
+	canaries []string
+	// copies has the approved files as they were at the start.
+	copies instrument.Baselines
+	// unreadable is why the approved calibration cannot be read, or nil.
+	unreadable error
+
+	// narrowing is what is known before any run. trusted says that a cycle would count on it.
+	narrowing proposal.Narrowing
+	trusted   bool
+
+	// The rest is for digline, which lists its cases and keeps a baseline of its own.
+	digline       *digline.Suite
+	listing       digline.Listing
+	plan          cycle.Plan
+	lacksBaseline bool
+}
+
+// learn plans the suite, and refuses a request that cannot be met.
+func (c *Calibrator) learn(ctx context.Context, request Request) (subject, error) {
+	ctx, cancel := context.WithTimeout(ctx, max(c.Watch.Config.RunTimeout, planningTime))
+	defer cancel()
+
+	copies, err := c.Instrument.CopyBaselines()
+	if err != nil {
+		return subject{}, err
+	}
+
+	s := subject{path: calibrationPath(c.Watch), copies: copies}
+	if suite, isDigline := c.Instrument.(*digline.Suite); isDigline {
+		err = c.learnDigline(ctx, &s, suite)
+	} else {
+		err = c.learnCommand(ctx, &s)
+	}
+	if err != nil {
+		return s, err
+	}
+
+	return s, s.admit(request)
+}
+
+func (c *Calibrator) learnCommand(ctx context.Context, s *subject) error {
+	settings := c.Watch.Config.Instrument
+	s.canaries = settings.Canaries
+	s.approved = cycle.Calibration{Terms: settings.Terms, Tolerance: settings.Tolerance}
+
+	if data, found := s.copies.Copies[s.path]; found {
+		s.approved.Lines, s.unreadable = command.ReadCalibration(settings.Baseline, data)
+	}
+	s.size = cycle.Size{Cases: len(s.approvedChecks().Cases()), CallsPerCase: settings.CallsPerCase}
+
+	s.trusted = c.Watch.Config.Rule.Narrowed()
+	if c.Watch.Config.Rule.Rerun == cycle.RerunSuite {
+		s.narrowing = proposal.CannotNarrow
+	}
+
+	return c.Instrument.Prepare(ctx)
+}
+
+func (s subject) approvedChecks() proposal.Inventory {
+	return proposal.InventoryOfLines(s.approved.Lines)
+}
+
+// admit says why some cases alone cannot be measured, or returns nil.
+func (s subject) admit(request Request) error {
+	if request.whole() {
+		return nil
+	}
+	if s.unreadable != nil {
+		return fmt.Errorf("the approved calibration cannot be read, so none of it can be kept; "+
+			"mend it, or run operator calibrate with neither --changed nor --only\n%w", s.unreadable)
+	}
+	if len(s.approved.Lines) == 0 {
+		return errors.New("nothing has been approved yet, so there is nothing to keep; " +
+			"run operator calibrate with neither --changed nor --only")
+	}
+
+	known := s.approvedChecks()
+	if s.digline != nil {
+		known = s.listed()
+	}
+
+	unknown := slices.DeleteFunc(slices.Clone(request.Only), func(id string) bool { return id != "" && known[id] != nil })
+	if len(unknown) > 0 {
+		return fmt.Errorf("--only names %s, which cannot be measured again; "+
+			"give a case's id as the alert has it, or use --changed for a new case", some(unknown))
+	}
+
+	return nil
+}
+
+// checkUntouched refuses to go on if an approved file has changed, since the proposal would undo that change.
+func (c *Calibrator) checkUntouched(s subject) error {
+	now, err := s.copies.Copy()
+	if err != nil {
+		return err
+	}
+
+	text, err := instrument.ReadApproved(c.Watch.Path)
+	changed := ""
+	if err != nil || !bytes.Equal(text, c.Watch.Text) {
+		changed = c.Watch.Path
+	}
+
+	for _, path := range slices.Concat(slices.Collect(maps.Keys(now.Copies)), slices.Collect(maps.Keys(s.copies.Copies))) {
+		own := path == s.path || path == c.Instrument.OwnBaseline()
+		if own && !bytes.Equal(now.Copies[path], s.copies.Copies[path]) {
+			changed = cmp.Or(changed, path)
+		}
+	}
+	if changed == "" {
+		return nil
+	}
+
+	return unfitRuns{fmt.Errorf("%s changed while the suite was being measured, so there is no proposal; "+
+		"if no person changed it, the suite did: restore it, and stop the suite writing there",
+		disk.Shown(c.WorkDir, changed))}
+}
+
+// some names the first few of some cases.
+func some(cases []string) string {
+	const most = 5
+
+	text := ""
+	for i, id := range cases {
+		switch {
+		case i == most:
+			return fmt.Sprintf("%s and %d more", text, len(cases)-most)
+		case i > 0:
+			text += ", "
+		}
+		text += `"` + display.Name(id) + `"`
+	}
+
+	return text
+}
