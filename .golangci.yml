@@ -35,7 +35,7 @@ linters:
       rules:
         core:
           files:
-            - "**/internal/{cycle,triage,weigh,play,policy,incident,config,history,tuning,display,markdown,alert,report,page,jsonio}/*.go"
+            - "**/internal/{cycle,triage,weigh,play,proposal,policy,incident,config,history,tuning,display,markdown,alert,report,page,jsonio}/*.go"
             - "!$test"
           list-mode: lax
           allow:
@@ -69,6 +69,7 @@ linters:
           deny:
             - { pkg: github.com/operator/operator/internal/loop, desc: an edge does not import the shell }
             - { pkg: github.com/operator/operator/internal/audit, desc: an edge does not import the shell }
+            - { pkg: github.com/operator/operator/internal/calibrate, desc: an edge does not import the shell }
             - { pkg: github.com/operator/operator/internal/scaffold, desc: an edge does not import the shell }
             - { pkg: github.com/operator/operator/internal/cli, desc: an edge does not import the shell }
         json:
@@ -79,7 +80,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: internal/(cycle|triage|weigh|play|policy|incident|config|history|tuning|display|markdown|alert|report|page|jsonio)/
+        path-except: internal/(cycle|triage|weigh|play|proposal|policy|incident|config|history|tuning|display|markdown|alert|report|page|jsonio)/
       - linters: [revive] # the scenario tests read as prose with testbed's assertions
         path: internal/test/.*_test\.go
         text: dot-imports

@@ -24,7 +24,10 @@ func (c *Calibrator) learnDigline(ctx context.Context, s *subject, suite *diglin
 	if s.lacksBaseline && c.InCI {
 		return errBaselineInCI
 	}
-	if err != nil && !s.lacksBaseline {
+
+	// A calibration that cannot be read is about to be replaced.
+	onlyUnreadable := s.unreadable != nil && plan.Baseline.Key != ""
+	if err != nil && !s.lacksBaseline && !onlyUnreadable {
 		return err
 	}
 
@@ -33,10 +36,20 @@ func (c *Calibrator) learnDigline(ctx context.Context, s *subject, suite *diglin
 	s.plan = plan
 	s.size = plan.Size
 	s.approved = plan.Baseline.Calibration()
+	s.approved.Lines = slices.Concat(s.approved.Lines, unpromoted(s.written, plan.Baseline))
 	s.canaries = s.listing.Canaries
 	s.narrowing = proposal.Narrows
 
 	return err
+}
+
+// unpromoted returns the lines whose checks digline's baseline lacks. No cycle goes by them until it has them.
+func unpromoted(lines []cycle.Line, baseline cycle.Baseline) []cycle.Line {
+	promoted := proposal.InventoryOfRun(baseline.Observations)
+
+	return slices.DeleteFunc(slices.Clone(lines), func(line cycle.Line) bool {
+		return promoted[line.Case][line.Key().Assertion]
+	})
 }
 
 var errBaselineInCI = errors.New("the suite has no baseline, and a run that is made in CI cannot be promoted; " +
@@ -67,15 +80,9 @@ func (s subject) listed() proposal.Inventory {
 
 // advisePromotion tells a person which run to promote, if digline has no baseline that fits the suite.
 func (c *Calibrator) advisePromotion(report *proposal.Report, m *measuring, lines []cycle.Line) {
-	s := m.subject
-	if s.digline == nil || !s.lacksBaseline && s.plan.Dropped == 0 {
+	why := m.subject.whyPromote(lines)
+	if why == "" {
 		return
-	}
-
-	why := "digline has no baseline for this suite, and only a person can promote one."
-	if !s.lacksBaseline {
-		why = fmt.Sprintf("The suite no longer has %s of digline's baseline, so a person must promote another.",
-			display.Count(s.plan.Dropped, "check"))
 	}
 
 	typical := proposal.Typical(m.runs, lines)
@@ -88,8 +95,32 @@ func (c *Calibrator) advisePromotion(report *proposal.Report, m *measuring, line
 
 	key := m.runs[typical].Key
 	report.Notes = append(report.Notes, why+" The most typical of these runs is "+key+".")
-	report.Commands = slices.Insert(report.Commands, 0, c.promotion(key, s.plan.Baseline.Key))
+	report.Commands = slices.Insert(report.Commands, 0, c.promotion(key, m.subject.promotedKey()))
 }
+
+// whyPromote says why digline needs another baseline for these lines, or returns "".
+func (s subject) whyPromote(lines []cycle.Line) string {
+	if s.digline == nil {
+		return ""
+	}
+	added := len(unpromoted(lines, s.plan.Baseline))
+
+	switch {
+	case s.lacksBaseline:
+		return "digline has no baseline for this suite, and only a person can promote one."
+	case s.plan.Dropped > 0:
+		return fmt.Sprintf("The suite no longer has %s of digline's baseline, "+
+			"so each cycle is a system error until a person promotes another.", display.Count(s.plan.Dropped, "check"))
+	case added > 0:
+		return fmt.Sprintf("digline's baseline lacks %s, whose calibration counts once a person promotes another.",
+			display.Count(added, "check"))
+	default:
+		return ""
+	}
+}
+
+// promotedKey returns the key of the run that is digline's baseline, or "".
+func (s subject) promotedKey() string { return digline.RunKey(s.plan.Baseline) }
 
 // promotion returns the line with which a person promotes a run. The operator never runs it.
 func (c *Calibrator) promotion(run, replacing string) string {

@@ -43,7 +43,7 @@ func calibrationPath(w *watch.Watch) string {
 		return disk.Resolve(w.Dir, command.Baseline)
 	}
 
-	return filepath.Join(w.Dir, digline.CalibrationFile)
+	return filepath.Join(w.Dir, digline.CalibrationOf(w.Path))
 }
 
 // placeOf returns where the proposal for a file goes, from the operator's own folder:

@@ -93,6 +93,7 @@ func (m *measuring) needs(lines []cycle.Line) proposal.Needs {
 	}
 
 	added := proposal.InventoryOfLines(lines).Without(m.subject.approvedChecks())
+	needs.First = len(m.subject.approved.Lines) == 0
 	needs.OnlyAmended = !m.request.whole() && len(added) == 0
 
 	return needs

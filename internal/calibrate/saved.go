@@ -59,7 +59,7 @@ func (c *Calibrator) mayReuse(ctx context.Context, saved *savedRuns, now origin,
 	}
 
 	// Promoting one of the runs is followed by a commit, which may change nothing else that they rest on.
-	promoted := slices.ContainsFunc(saved.runs, func(r run) bool { return r.Key != "" && r.Key == s.plan.Baseline.Key })
+	promoted := slices.ContainsFunc(saved.runs, func(r run) bool { return r.Key != "" && r.Key == s.promotedKey() })
 
 	return (then.Commit == now.Commit || promoted) && then.Edits == c.editsSince(ctx, then.Commit)
 }

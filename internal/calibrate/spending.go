@@ -30,13 +30,12 @@ func (m *measuring) stillNeeds() int {
 
 // most returns the most calls that the calibration may make, which is 0 while the suite's size is not known.
 func (m *measuring) most() int {
-	if m.survey == nil {
-		return min(m.size.Calls(), cmp.Or(m.request.MaxCalls, m.size.Calls()))
+	most := 0
+	if m.request.Changed && m.subject.digline == nil {
+		most = mostFailures * m.size.Calls() // the whole run that finds the changes may take several tries
 	}
-
-	most := m.survey.MostRuns() * m.costOf(m.only)
-	if m.subject.digline == nil && m.request.Changed {
-		most += m.size.Calls() - m.costOf(m.only) // the first run is a whole one
+	if m.survey != nil {
+		most += m.survey.MostRuns() * m.costOf(m.only)
 	}
 
 	return min(most, cmp.Or(m.request.MaxCalls, most))

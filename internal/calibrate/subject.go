@@ -32,7 +32,8 @@ type subject struct {
 	canaries []string
 	// copies has the approved files as they were at the start.
 	copies instrument.Baselines
-	// unreadable is why the approved calibration cannot be read, or nil.
+	// written has the lines of the calibration's file, unless that is unreadable.
+	written    []cycle.Line
 	unreadable error
 
 	// narrowing is what is known before any run. trusted says that a cycle would count on it.
@@ -57,6 +58,10 @@ func (c *Calibrator) learn(ctx context.Context, request Request) (subject, error
 	}
 
 	s := subject{path: calibrationPath(c.Watch), copies: copies}
+	if data, found := copies.Copies[s.path]; found {
+		s.written, s.unreadable = command.ReadCalibration(disk.Shown(c.WorkDir, s.path), data)
+	}
+
 	if suite, isDigline := c.Instrument.(*digline.Suite); isDigline {
 		err = c.learnDigline(ctx, &s, suite)
 	} else {
@@ -74,9 +79,7 @@ func (c *Calibrator) learnCommand(ctx context.Context, s *subject) error {
 	s.canaries = settings.Canaries
 	s.approved = cycle.Calibration{Terms: settings.Terms, Tolerance: settings.Tolerance}
 
-	if data, found := s.copies.Copies[s.path]; found {
-		s.approved.Lines, s.unreadable = command.ReadCalibration(settings.Baseline, data)
-	}
+	s.approved.Lines = s.written
 	s.size = cycle.Size{Cases: len(s.approvedChecks().Cases()), CallsPerCase: settings.CallsPerCase}
 
 	s.trusted = c.Watch.Config.Rule.Narrowed()

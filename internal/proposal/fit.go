@@ -39,10 +39,12 @@ type Needs struct {
 	Errored, Measured int
 	// OnlyAmended says that some cases were measured again, and that the suite has not grown.
 	OnlyAmended bool
+	// First says that nothing has been approved, so that the config was written without knowing the suite's size.
+	First bool
 }
 
-// Fit returns the settings for a suite. It lowers no allowance, and keeps
-// one that is near enough, so that one more case does not change the config.
+// Fit returns the settings for a suite. It keeps a budget that is near enough, so that one more case
+// does not change the config. It lowers an allowance only the first time, and if that is far too large.
 func Fit(s Settings, needs Needs) Settings {
 	wasFixed := !s.Rule.Calibrated()
 	if wasFixed {
@@ -58,12 +60,16 @@ func Fit(s Settings, needs Needs) Settings {
 	}
 
 	budget := weigh.FitBudget(needs.Size)
-	if wasFixed || 4*s.MaxCalls < 3*budget {
-		s.MaxCalls = max(s.MaxCalls, budget)
+	tooSmall := s.MaxCalls < budget && (wasFixed || needs.First || 4*s.MaxCalls < 3*budget)
+	if tooSmall || needs.First && s.MaxCalls > 3*budget {
+		s.MaxCalls = budget
 	}
 
 	transient := weigh.FitTransientErrors(needs.Size.Cases, needs.Errored, needs.Measured)
-	s.Rule.TransientErrors = max(s.Rule.TransientErrors, transient)
+	hidesOutage := 2*s.Rule.TransientErrors > needs.Size.Cases
+	if s.Rule.TransientErrors < transient || needs.First && hidesOutage {
+		s.Rule.TransientErrors = transient
+	}
 
 	return s
 }

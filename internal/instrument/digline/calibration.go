@@ -102,7 +102,7 @@ func Pin(lines []cycle.Line, baseline cycle.Baseline) []cycle.Line {
 	// A line at the very edge may be over it once its numbers are rounded.
 	const caution = 0.9
 
-	key, _, _ := strings.Cut(baseline.Key, keyJoint)
+	key := RunKey(baseline)
 
 	approved := make(map[cycle.CheckKey]cycle.Observation, len(baseline.Observations))
 	for _, observation := range baseline.Observations {
@@ -117,6 +117,13 @@ func Pin(lines []cycle.Line, baseline cycle.Baseline) []cycle.Line {
 	}
 
 	return pinned
+}
+
+// RunKey returns digline's own key for the run that a plan has as its baseline.
+func RunKey(baseline cycle.Baseline) string {
+	key, _, _ := strings.Cut(baseline.Key, keyJoint)
+
+	return key
 }
 
 // contradicts reports whether a result is one that a line never had, or has a score beyond reach of its mean.

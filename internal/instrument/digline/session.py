@@ -162,6 +162,23 @@ class Session:
 
         self.root = Path(scratch)
 
+    def list_cases(self) -> Json:
+        """List the checks that a whole run would make, with the canaries and the suspended cases."""
+        suite = self.suite
+        active = [case for case in suite.cases if case.suspended is None]
+        checks = [{"case": "", **name(aggregate)} for aggregate in suite.run_assertions]
+
+        for case in active:
+            # What digline calls a calibration case tests a judge, with one check.
+            asked = suite.assertions if case.calibration is None else [suite.calibrated(case.calibration)]
+            checks += [{"case": case.id, **name(assertion)} for assertion in asked]
+
+        return {
+            "checks": checks,
+            "canaries": [case.id for case in active if case.canary],
+            "suspended": [case.id for case in suite.cases if case.suspended is not None],
+        }
+
 
 def name(assertion: Any) -> Json:
     return {"assertion": assertion.name, "assertion_id": assertion.identity}
