@@ -107,7 +107,7 @@ func (c *Client) downloadAddress(ctx context.Context, a Artifact) (string, error
 		return "", ErrGone
 	}
 
-	address, resp, err := c.api.Actions.DownloadArtifact(ctx, c.owner, c.name, a.ID, 0)
+	address, resp, err := c.api.artifactURL(ctx, c.owner, c.name, a.ID, 0)
 	if resp != nil && (resp.StatusCode == http.StatusGone || resp.StatusCode == http.StatusNotFound) {
 		return "", ErrGone
 	}

@@ -18,7 +18,7 @@ import (
 
 // Client is the REST API of one repository.
 type Client struct {
-	api   *gh.Client
+	api   api
 	owner string
 	name  string
 	// blobs carries no token: go-github's client would send it to any host.
@@ -39,13 +39,13 @@ func New(apiURL, repository, token string, retry web.RetryPolicy) (*Client, erro
 		return nil, errors.New("GITHUB_API_URL is not an http or https URL")
 	}
 
-	api := gh.NewClient(retry.Client(repeatable))
+	library := gh.NewClient(retry.Client(repeatable))
 	if token != "" {
-		api = api.WithAuthToken(token)
+		library = library.WithAuthToken(token)
 	}
-	api.BaseURL = base
+	library.BaseURL = base
 
-	return &Client{api: api, owner: parts[1], name: parts[2], blobs: blobClient(retry)}, nil
+	return &Client{api: callsOf(library), owner: parts[1], name: parts[2], blobs: blobClient(retry)}, nil
 }
 
 // repeatable rules out a POST. One that was answered with 502 may have
@@ -82,7 +82,7 @@ type Repository struct {
 
 // Repository returns the client's repository.
 func (c *Client) Repository(ctx context.Context) (Repository, error) {
-	repository, _, err := c.api.Repositories.Get(ctx, c.owner, c.name)
+	repository, _, err := c.api.repository(ctx, c.owner, c.name)
 
 	return Repository{DefaultBranch: repository.GetDefaultBranch(), Private: repository.GetPrivate()}, err
 }
@@ -90,7 +90,7 @@ func (c *Client) Repository(ctx context.Context) (Repository, error) {
 // File returns a file of the repository as it was at a commit.
 func (c *Client) File(ctx context.Context, path, commit string) ([]byte, error) {
 	options := &gh.RepositoryContentGetOptions{Ref: commit}
-	file, _, _, err := c.api.Repositories.GetContents(ctx, c.owner, c.name, path, options)
+	file, _, _, err := c.api.contents(ctx, c.owner, c.name, path, options)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ type Comment struct {
 
 // Login returns the token's user, or "" for an app's token such as a workflow's, which has none.
 func (c *Client) Login(ctx context.Context) (string, error) {
-	user, _, err := c.api.Users.Get(ctx, "")
+	user, _, err := c.api.user(ctx, "")
 	if Status(err) == http.StatusForbidden || Status(err) == http.StatusNotFound {
 		return "", nil
 	}
@@ -46,7 +46,7 @@ func (c *Client) Login(ctx context.Context) (string, error) {
 
 // CanWrite reports whether a user has write access, which a comment's author_association does not tell.
 func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
-	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.name, url.PathEscape(login))
+	level, _, err := c.api.permission(ctx, c.owner, c.name, url.PathEscape(login))
 	if Status(err) == http.StatusNotFound {
 		return false, nil
 	}
@@ -122,12 +122,12 @@ func (c *Client) CreateIssue(ctx context.Context, title, body string, labels, as
 func (c *Client) createLabels(ctx context.Context, labels []string) {
 	for _, label := range labels {
 		// The usual error is that the label exists already.
-		_, _, _ = c.api.Issues.CreateLabel(ctx, c.owner, c.name, &gh.Label{Name: &label})
+		_, _, _ = c.api.createLabel(ctx, c.owner, c.name, &gh.Label{Name: &label})
 	}
 }
 
 func (c *Client) create(ctx context.Context, request *gh.IssueRequest) (Issue, error) {
-	created, _, err := c.api.Issues.Create(ctx, c.owner, c.name, request)
+	created, _, err := c.api.createIssue(ctx, c.owner, c.name, request)
 
 	return Issue{
 		Number: created.GetNumber(),
@@ -144,26 +144,26 @@ func refused(err error) bool {
 
 // EditIssue replaces an issue's title and body, which notifies nobody.
 func (c *Client) EditIssue(ctx context.Context, number int, title, body string) error {
-	_, _, err := c.api.Issues.Edit(ctx, c.owner, c.name, number, &gh.IssueRequest{Title: &title, Body: &body})
+	_, _, err := c.api.editIssue(ctx, c.owner, c.name, number, &gh.IssueRequest{Title: &title, Body: &body})
 	return err
 }
 
 // CloseIssue closes an issue as completed.
 func (c *Client) CloseIssue(ctx context.Context, number int) error {
 	request := &gh.IssueRequest{State: new("closed"), StateReason: new("completed")}
-	_, _, err := c.api.Issues.Edit(ctx, c.owner, c.name, number, request)
+	_, _, err := c.api.editIssue(ctx, c.owner, c.name, number, request)
 
 	return err
 }
 
 // AddComment comments on an issue, which notifies its subscribers.
 func (c *Client) AddComment(ctx context.Context, number int, body string) error {
-	_, _, err := c.api.Issues.CreateComment(ctx, c.owner, c.name, number, &gh.IssueComment{Body: &body})
+	_, _, err := c.api.createComment(ctx, c.owner, c.name, number, &gh.IssueComment{Body: &body})
 	return err
 }
 
 // Acknowledge puts a thumbs-up on a comment.
 func (c *Client) Acknowledge(ctx context.Context, comment int64) error {
-	_, _, err := c.api.Reactions.CreateIssueCommentReaction(ctx, c.owner, c.name, comment, "+1")
+	_, _, err := c.api.react(ctx, c.owner, c.name, comment, "+1")
 	return err
 }

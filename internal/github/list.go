@@ -15,12 +15,12 @@ import (
 // calls for which go-github v62 lacks a field or a filter.
 func (c *Client) get(ctx context.Context, path string, query url.Values, v any) (*gh.Response, error) {
 	address := fmt.Sprintf("repos/%s/%s/%s?%s", c.owner, c.name, path, query.Encode())
-	req, err := c.api.NewRequest(http.MethodGet, address, nil)
+	req, err := c.api.newRequest(http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
 
-	return c.api.Do(ctx, req, v)
+	return c.api.do(ctx, req, v)
 }
 
 // list yields every item of a listing, and fetches each page only when it is
