@@ -19,6 +19,7 @@ func readInstrument(t table) *Instrument {
 	if t.has("check") && len(t.values) == 1 {
 		t.faultAtHeader("[[instrument.check]] needs an [instrument] with a format and a command; " +
 			"in a digline suite, give the assertion its own tolerance instead")
+		readChecks(t, 0)
 
 		return nil
 	}

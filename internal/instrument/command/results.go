@@ -114,7 +114,7 @@ func (c *collector) results() *Results {
 		}
 	}
 
-	return &Results{observations: observations, usd: c.usd, cached: c.cached}
+	return &Results{observations: withoutLostRepeats(observations), usd: c.usd, cached: c.cached}
 }
 
 // add takes in the only result of a check.

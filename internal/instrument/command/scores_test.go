@@ -39,3 +39,38 @@ func TestScoresFaultsNameTheLineAndQuoteNothing(t *testing.T) {
 		{name: "an id of two lines", text: `{"case":"a\nPAYLOAD","pass":true}`, says: "f:1: a case id"},
 	})
 }
+
+func TestSeveralLinesForOneCheckAreItsSamples(t *testing.T) {
+	t.Parallel()
+
+	got := observe(t, "scores", `
+		{"case": "a", "check": "r", "error": true}
+		{"case": "a", "check": "r", "pass": true, "score": 0.9}
+		{"case": "a", "check": "r", "pass": false}
+		{"case": "a", "error": true}
+		{"case": "b", "pass": true}
+		{"case": "b", "error": true}
+		{"case": "c", "check": "r", "error": true}
+		{"case": "c", "check": "r", "error": true}
+		{"case": "d", "check": "r", "pass": true}
+		{"case": "d", "error": true}`)
+
+	testbed.Same(t, "observations", got, []cycle.Observation{
+		{
+			Check:   cycle.Check{Case: "a", Assertion: "r"},
+			Samples: []cycle.Sample{{Pass: true, Score: new(0.9)}, {Pass: false}},
+		},
+		{Check: cycle.Check{Case: "b", Assertion: "result"}, Samples: []cycle.Sample{{Pass: true}}},
+		{Check: cycle.Check{Case: "c", Assertion: "r"}},
+		{Check: cycle.Check{Case: "d", Assertion: "r"}, Samples: []cycle.Sample{{Pass: true}}},
+		{Check: cycle.Check{Case: "d"}},
+	})
+}
+
+func TestACalibrationsKeysMeanNothingInResults(t *testing.T) {
+	t.Parallel()
+
+	got := observe(t, "scores", `{"case": "b", "check": "r", "pass": false, "passes": 9, "trials": "x", "spread": -1}`)
+
+	testbed.Same(t, "observations", got, []cycle.Observation{failingB})
+}

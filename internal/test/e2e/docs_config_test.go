@@ -21,6 +21,8 @@ var mistakes = []string{
 	"[escalation]\n" + `webhook_on = ["drift"]`,
 	"[probe]\n" + `mcp = "uv run"`,
 	"[instrument]\n" + `format = "junit"`,
+	"[[instrument.check]]\n" + `name = "latency_ms"`,
+	"[instrument]\n" + `format = "junit"` + "\n" + `command = ["x"]` + "\n" + `check = [{ better = "lower" }]`,
 	"[[policy.hold]]\n" + `name = "all"` + "\n" + `because = "why not"`,
 	"[[policy.hold]]\n" + `name = "a"` + "\n" + `because = "b"` + "\ncase = []",
 }
@@ -36,6 +38,9 @@ func TestThePagesConfigsLoadAndFitTheSchema(t *testing.T) {
 	}
 	for _, mistake := range mistakes {
 		isValid[smallest+mistake] = false
+	}
+	for _, rule := range []string{"false_wakes = 0", "false_wakes = 21", "false_wakes = 1\nmin_reds = 2", ""} {
+		isValid[strings.Replace(smallest, "false_wakes = 0.5", rule, 1)] = false
 	}
 
 	for text, want := range isValid {
@@ -110,6 +115,7 @@ func schemaTables(t *testing.T) map[string]schema {
 		"":                     root,
 		"[policy.quiet_hours]": policy["quiet_hours"],
 		"[[policy.hold]]":      *policy["hold"].Items,
+		"[[instrument.check]]": *root.Properties["instrument"].Properties["check"].Items,
 	}
 	for name, table := range root.Properties {
 		tables["["+name+"]"] = table
