@@ -10,12 +10,12 @@ SEEDS ?= 200
 
 .PHONY: demo demo-digline build test lint bench alerts fuzz year test-image test-llama dist
 
-demo: build ## A wobble and then a drift, on examples/plain. Needs only Go.
-	@examples/demo.sh plain
+demo: build ## A calibration, quiet nights, a broken case and a worse model, on examples/helpdesk. Needs only Go.
+	@examples/demo.sh
 
-demo-digline: build ## The same on the real digline, with examples/northwind.
+demo-digline: build ## A wobble and then a drift under the fixed rule, on the real digline, with examples/northwind.
 	@.ci/tools python
-	@examples/demo.sh northwind
+	@examples/demo-fixed.sh northwind
 
 build:
 	@$(BUILD) -o bin/operator .

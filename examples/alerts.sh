@@ -1,18 +1,25 @@
 #!/usr/bin/env bash
-# Makes the documents under alerts/ from four real cycles of examples/northwind.
+# Makes the documents under alerts/ from real cycles: of examples/northwind under the fixed rule,
+# and of examples/helpdesk under the calibrated one.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 out=.operator/alerts
 rm -rf "$out"
-trap 'rm -rf "$out"' EXIT
+story=$(mktemp -d)
+trap 'rm -rf "$out" "$story"' EXIT
+
+# keep copies the files of the cycle in a folder to alerts/, under a name.
+keep() {
+  cp "$1/alert.md" "alerts/$2.md"
+  cp "$1/cycle.json" "alerts/$2-cycle.json"
+  cp "$1/decision.json" "alerts/$2-decision.json"
+}
 
 cycle() {
   env -u CI -u GITHUB_ACTIONS OPERATOR_SCENARIO="$1" \
     bin/operator run --config examples/northwind/operator.toml --journal "$out/decisions.jsonl" --out "$out"
   if [ -n "${2:-}" ]; then
-    cp "$out/alert.md" "alerts/$2.md"
-    cp "$out/cycle.json" "alerts/$2-cycle.json"
-    cp "$out/decision.json" "alerts/$2-decision.json"
+    keep "$out" "$2"
   fi
 }
 
@@ -20,3 +27,7 @@ cycle wobble draw
 cycle drift held
 cycle drift
 cycle drift drift
+
+examples/demo.sh "$story"
+keep "$story/drift" calibrated-drift
+keep "$story/shift" calibrated-shift

@@ -22,14 +22,23 @@ func (a *Alert) writeCalibratedSteps(p *markdown.Page) {
 		return
 	}
 
-	only := ""
-	if len(cases) > 0 {
-		only = " " + display.Quote(append([]string{"--only"}, cases...)...)
-	}
-
+	calibrate := "operator calibrate" + display.ConfigFlag(cmp.Or(a.cycle.Config, cycle.DefaultConfig))
 	p.Paragraph("If the change is wanted, this measures it and writes a proposal. " +
 		"A person approves that; the operator cannot.")
-	p.Paragraph("%s", commandBlock("operator calibrate"+display.ConfigFlag(cmp.Or(a.cycle.Config, cycle.DefaultConfig)), only))
+	p.Paragraph("%s", commandBlock(calibrate, onlyFlag(cases)))
+}
+
+// onlyFlag returns what narrows `operator calibrate` to the cases. One that looks like a flag needs the flag again.
+func onlyFlag(cases []string) string {
+	var text string
+	for i, id := range cases {
+		if i == 0 || strings.HasPrefix(id, "-") {
+			text += " --only"
+		}
+		text += " " + display.Quote(id)
+	}
+
+	return text
 }
 
 // fewCases returns the cases of a draw or a drift, if it is about no more than a command can name.

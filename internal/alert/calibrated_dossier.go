@@ -21,20 +21,37 @@ var (
 
 // writeWeighed writes what the calibrated rule found: the totals, the red checks, and those that it could not weigh.
 func (a *Alert) writeWeighed(p *markdown.Page) {
-	totals := a.entry.Weighed.Totals
-	shifted := slices.DeleteFunc(slices.Clone(totals), func(t cycle.Total) bool { return !t.Shifted })
-	steady := slices.DeleteFunc(slices.Clone(totals), func(t cycle.Total) bool { return t.Shifted })
-	markdown.Table(p, []string{"Total", "Today", "Usual"}, slices.Concat(shifted, steady), InMarkdown.TotalRow)
+	totals := toFront(a.entry.Weighed.Totals, func(t cycle.Total) bool { return t.Shifted })
+	markdown.Table(p, []string{"Total", "Today", "Usual"}, totals, InMarkdown.TotalRow)
 
 	var reds []cycle.Red
 	for _, status := range loudestFirst {
-		reds = append(reds, withStatus(a.entry.Reds, status)...)
+		reds = append(reds, newsFirst(withStatus(a.entry.Reds, status))...)
 	}
 	markdown.Table(p, weighedHeader, reds, weighedRow)
 
 	a.writeUndecided(p)
 	a.writeUnsuspected(p)
 	a.writeUnweighedMoves(p)
+}
+
+// newsFirst moves the checks that were convicted in an earlier cycle to the end.
+func newsFirst(reds []cycle.Red) []cycle.Red {
+	return toFront(reds, func(red cycle.Red) bool { return red.Weight == nil || !red.Weight.Earlier })
+}
+
+// toFront returns the items that match and then the others, each in their order.
+func toFront[T any](items []T, match func(T) bool) []T {
+	var front, back []T
+	for _, item := range items {
+		if match(item) {
+			front = append(front, item)
+		} else {
+			back = append(back, item)
+		}
+	}
+
+	return append(front, back...)
 }
 
 func weighedRow(red cycle.Red) []string {
@@ -46,7 +63,7 @@ func weighedRow(red cycle.Red) []string {
 	if w.OfScore {
 		approved = "scored " + usualScore(w)
 		since += " as usual"
-		today = some(w.Scores, scoresListed, func(score float64) string { return Score(&score) })
+		today = some(w.Scores, scoresListed, Number)
 	}
 
 	switch {
@@ -68,7 +85,7 @@ func weighedRow(red cycle.Red) []string {
 func found(w *cycle.Weight) string {
 	switch {
 	case w.Status == cycle.Accused:
-		return "fell in a shift"
+		return "a suspect in the shift"
 	case w.Status != cycle.Convicted:
 		return string(w.Status)
 	case w.Earlier && w.Today.Fails() == 0:
@@ -130,10 +147,10 @@ func (a *Alert) writeUnsuspected(p *markdown.Page) {
 		return
 	}
 
-	text := display.Count(failed, "check") + " failed without becoming a suspect, as flaky checks do."
+	text := display.Count(failed, "check") + " failed without becoming a suspect."
 	if n := a.entry.Weighed.Unwatched; n > 0 {
-		text = fmt.Sprintf("%s failed without becoming a suspect, including %d unwatched that %s never been seen to pass.",
-			display.Count(failed, "check"), n, agreeing(n, "has", "have"))
+		text += fmt.Sprintf(" That includes %d unwatched, which %s never been seen to pass.",
+			n, agreeing(n, "has", "have"))
 	}
 	p.Paragraph("%s", text)
 }

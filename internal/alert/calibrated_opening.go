@@ -71,7 +71,7 @@ func (s Style) driftGrounds(convicted []cycle.Red) string {
 	case len(convicted) == 1:
 		return s.checks(convicted) + " " + Counts(convicted[0])
 	default:
-		return s.checks(convicted) + " have fallen"
+		return s.checks(newsFirst(convicted)) + " have fallen"
 	}
 }
 
@@ -83,12 +83,10 @@ func (s Style) shiftGrounds(e *cycle.Entry) string {
 	switch {
 	case !ordinary(total):
 		return s.Total(total)
-	case shiftedAsAWhole(e):
-		return s.Total(total) + ", but the suite has shifted"
-	case accused > 1:
-		return fmt.Sprintf("%s, but %d checks fell together", s.Total(total), accused)
+	case accused > 1 && !shiftedAsAWhole(e):
+		return fmt.Sprintf("%s, but %d checks are suspects at once", s.Total(total), accused)
 	default:
-		return s.Total(total) + ", but some checks fell together"
+		return s.Total(total) + ", but the suite has shifted"
 	}
 }
 
@@ -160,7 +158,8 @@ func howConvicted(w *cycle.Weight) string {
 	}
 }
 
-// suiteState returns the sentences, each after a space, on how the whole suite fared. It repeats no total of the headline's.
+// suiteState returns the sentences, each after a space, on how the whole suite fared.
+// It leaves out a total that the headline has.
 func (s Style) suiteState(e *cycle.Entry, headline string) string {
 	if e.Weighed == nil {
 		return census(e)

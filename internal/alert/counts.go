@@ -14,15 +14,17 @@ import (
 //
 //	passed 20 of 20 when approved and 31 of 31 since; 0 of 6 today
 //	scored 0.9 ± 0.02 when approved; 0.48 today, over 3 runs
-//	is usually 74%; 51% today
+//	is usually 74.5%; 51.1% today
 func Counts(red cycle.Red) string {
 	switch {
-	case red.Weight == nil:
-		return aggregateCounts(red)
-	case red.Weight.OfScore:
-		return scoreCounts(red)
-	default:
+	case red.Weight != nil && !red.Weight.OfScore:
 		return passCounts(red.Weight)
+	case red.Before == nil || red.After == nil:
+		return "fell, with no figures on record"
+	case red.Weight == nil:
+		return aggregateCounts(red.Assertion, *red.Before, *red.After)
+	default:
+		return scoreCounts(red.Weight, *red.After)
 	}
 }
 
@@ -39,15 +41,13 @@ func passCounts(w *cycle.Weight) string {
 	}
 }
 
-func scoreCounts(red cycle.Red) string {
-	w := red.Weight
-
+func scoreCounts(w *cycle.Weight, today float64) string {
 	when := "when approved"
 	if w.Learned {
 		when = "in its first runs"
 	}
 
-	text := fmt.Sprintf("scored %s %s; %s today", usualScore(w), when, Score(red.After))
+	text := fmt.Sprintf("scored %s %s; %s today", usualScore(w), when, Number(today))
 	if len(w.Scores) > 1 {
 		text += ", over " + display.Count(len(w.Scores), "run")
 	}
@@ -55,12 +55,12 @@ func scoreCounts(red cycle.Red) string {
 	return text
 }
 
-func aggregateCounts(red cycle.Red) string {
-	if red.Assertion == cycle.PassRate && red.Before != nil && red.After != nil {
-		return fmt.Sprintf("is usually %.0f%%; %.0f%% today", 100**red.Before, 100**red.After)
+func aggregateCounts(name string, usual, today float64) string {
+	if name == cycle.PassRate {
+		return fmt.Sprintf("is usually %s%%; %s%% today", significant(100*usual, 3), significant(100*today, 3))
 	}
 
-	return fmt.Sprintf("is usually %s; %s today", Score(red.Before), Score(red.After))
+	return fmt.Sprintf("is usually %s; %s today", Number(usual), Number(today))
 }
 
 func outOf(t cycle.Tally) string { return fmt.Sprintf("%d of %d", t.Passes, t.Trials) }
@@ -68,17 +68,19 @@ func outOf(t cycle.Tally) string { return fmt.Sprintf("%d of %d", t.Passes, t.Tr
 // usualScore shows the mean of a check's usual scores, with their spread if they had any.
 func usualScore(w *cycle.Weight) string {
 	if w.Spread == 0 {
-		return Score(&w.Mean)
+		return Number(w.Mean)
 	}
 
-	return Score(&w.Mean) + " ± " + twoDigits(w.Spread)
+	return Number(w.Mean) + " ± " + significant(w.Spread, 2)
 }
 
-// twoDigits rounds to two significant digits, and shows 1234 as 1200 and not as 1.2e+03.
-func twoDigits(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64) // What was just formatted parses.
+// Number shows a score to four significant digits, with no exponent for one as large as a latency.
+func Number(x float64) string { return significant(x, 4) }
 
-	return Score(&rounded)
+func significant(x float64, digits int) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // What was just formatted parses.
+
+	return fmt.Sprintf("%.9g", rounded)
 }
 
 // Total says a total beside its usual range. For example:
@@ -87,7 +89,7 @@ func twoDigits(x float64) string {
 //	the mean of rubric is 0.8132; 0.871 to 0.889 is usual
 func (s Style) Total(t cycle.Total) string {
 	if t.Name != cycle.PassRate {
-		return fmt.Sprintf("%s is %s; %s is usual", s.TotalName(t.Name), Score(&t.Value), usualRange(t))
+		return fmt.Sprintf("%s is %s; %s is usual", s.TotalName(t.Name), Number(t.Value), usualRange(t))
 	}
 
 	verb := agreeing(share(t, t.Value), "passes", "pass")
@@ -116,7 +118,7 @@ func (s Style) TotalRow(t cycle.Total) []string {
 
 func totalValue(t cycle.Total) string {
 	if t.Name != cycle.PassRate {
-		return Score(&t.Value)
+		return Number(t.Value)
 	}
 
 	unit := "case"
@@ -128,8 +130,8 @@ func totalValue(t cycle.Total) string {
 }
 
 func usualRange(t cycle.Total) string {
-	low := Score(&t.Low)
-	high := Score(&t.High)
+	low := Number(t.Low)
+	high := Number(t.High)
 	if t.Name == cycle.PassRate {
 		low = strconv.Itoa(share(t, t.Low))
 		high = strconv.Itoa(share(t, t.High))

@@ -115,8 +115,9 @@ func passesAndTroubles(r *cycle.Reading) []string {
 		passed = passed.With(outcome.Pass)
 	}
 
+	regressed := func(move cycle.Move) bool { return move.Kind == cycle.Regressed }
 	unweighed := *r
-	unweighed.Moves = slices.DeleteFunc(slices.Clone(r.Moves), func(m cycle.Move) bool { return m.Kind == cycle.Regressed })
+	unweighed.Moves = slices.DeleteFunc(slices.Clone(r.Moves), regressed)
 
 	parts := troubles(&unweighed)
 	if passed.Trials == 0 && len(parts) > 0 {

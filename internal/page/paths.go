@@ -1,9 +1,7 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -48,7 +46,7 @@ func (s series) drawLine(y axis) string {
 			continue
 		}
 
-		fmt.Fprintf(&data, "%s%.2f %.1f", command, p.centre(), y.at(p.mean()))
+		fmt.Fprintf(&data, "%s%.2f %.1f", command, p.centre(), y.at(mean(p.values)))
 		command = "L"
 	}
 
@@ -88,10 +86,10 @@ func (p point) drawMean(y axis) string {
 		return ""
 	}
 
-	return dot(p.centre(), y.at(p.mean()))
+	return dot(p.centre(), y.at(mean(p.values)))
 }
 
-// drawWake marks the column's most unusual value that woke somebody. A wake with no value is on the bottom edge.
+// drawWake marks the mean of the column's cycles that woke somebody. A wake with no value is on the bottom edge.
 func (p point) drawWake(y axis) string {
 	if p.count((*cycle.Entry).Wakes) == 0 {
 		return ""
@@ -100,10 +98,7 @@ func (p point) drawWake(y axis) string {
 		return dot(p.centre(), full)
 	}
 
-	mean := p.mean()
-	furthest := slices.MaxFunc(p.woken, func(a, b float64) int { return cmp.Compare(math.Abs(a-mean), math.Abs(b-mean)) })
-
-	return dot(p.centre(), y.at(furthest))
+	return dot(p.centre(), y.at(mean(p.woken)))
 }
 
 // dot is a stroke of almost no length. Its round ends stay round when the chart is stretched, as a circle would not.

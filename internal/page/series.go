@@ -64,13 +64,13 @@ func (p *point) add(r reading, woke bool) {
 	}
 }
 
-func (p point) mean() float64 {
+func mean(values []float64) float64 {
 	sum := 0.0
-	for _, value := range p.values {
+	for _, value := range values {
 		sum += value
 	}
 
-	return sum / float64(len(p.values))
+	return sum / float64(len(values))
 }
 
 // band returns the mean of the column's bands, of which it must have some.
@@ -109,7 +109,7 @@ func (s series) hint(p point, approved map[*cycle.Entry]bool) string {
 		text = p.last.String()
 	default:
 		text = fmt.Sprintf("%s on average, from %s to %s",
-			s.show(p.mean()), s.show(slices.Min(p.values)), s.show(slices.Max(p.values)))
+			s.show(mean(p.values)), s.show(slices.Min(p.values)), s.show(slices.Max(p.values)))
 	}
 
 	if wakes := p.count((*cycle.Entry).Wakes); wakes > 0 {
@@ -125,10 +125,10 @@ func (s series) hint(p point, approved map[*cycle.Entry]bool) string {
 // show gives a pass rate as a percentage, and a score as it is.
 func (s series) show(value float64) string {
 	if s.name == cycle.PassRate {
-		return alert.Score(new(math.Round(10_000*value)/100)) + "%"
+		return alert.Number(math.Round(1000*value)/10) + "%"
 	}
 
-	return alert.Score(&value)
+	return alert.Number(value)
 }
 
 // axis is the range of values from the bottom of a chart to its top.

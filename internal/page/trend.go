@@ -64,7 +64,7 @@ func newTrends(columns []column, entries []*cycle.Entry) trends {
 	return all
 }
 
-// meanNames returns the name of every mean score: first those that shifted, and then those that were measured, latest first.
+// meanNames returns the name of every mean score: those that shifted come first, and then the latest measured.
 func meanNames(entries []*cycle.Entry) []string {
 	lastSeen := map[string]int{}
 	lastShifted := map[string]int{}
