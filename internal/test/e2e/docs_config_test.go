@@ -58,7 +58,7 @@ func publishedConfigs(t *testing.T, smallest string) []string {
 	t.Helper()
 
 	var configs []string
-	for _, name := range []string{"northwind", "plain", "promptfoo"} {
+	for _, name := range []string{"helpdesk", "northwind", "plain", "promptfoo"} {
 		configs = append(configs, Read(t, Path("examples", name, "operator.toml")))
 	}
 
