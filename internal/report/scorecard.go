@@ -43,9 +43,9 @@ func latestTotals(latest *history.Latest) string {
 		}
 	}
 	if more := len(latest.Totals) - len(rows); more > 0 {
-		rows = append(rows, []string{"Other means", strconv.Itoa(more) + ", all in --json", ""})
+		rows = append(rows, []string{"Other means", strconv.Itoa(more) + ", all in --json"})
 	}
-	rows = append(rows, []string{"Failing unwatched", display.Count(latest.Unwatched, "check"), ""})
+	rows = append(rows, []string{"Failing unwatched", display.Count(latest.Unwatched, "check")})
 
 	return section([]string{"LATEST TOTALS", display.When(latest.At), "USUAL"}, rows)
 }
