@@ -11,6 +11,7 @@ import (
 	"github.com/sethvargo/go-githubactions"
 	"github.com/spf13/cobra"
 
+	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/history"
@@ -103,7 +104,7 @@ func (s step) perform(ctx context.Context) (stepResult, error) {
 	case "run":
 		return s.run(ctx, o)
 	case "check":
-		return s.check(ctx, o, around)
+		return s.check(ctx, o)
 	case "backtest":
 		return s.backtest(ctx, o.Watch, around)
 	default:
@@ -166,8 +167,8 @@ func (s step) answer(ctx context.Context, o *loop.Operator, text, out string) (s
 	return result, err
 }
 
-func (s step) check(ctx context.Context, o *loop.Operator, around surroundings) (stepResult, error) {
-	checkup, err := o.Check(ctx, s.journalFetcher(ctx, o.Watch, around))
+func (s step) check(ctx context.Context, o *loop.Operator) (stepResult, error) {
+	checkup, err := o.Check(ctx)
 	if err != nil {
 		return stepResult{}, err
 	}
@@ -185,7 +186,12 @@ func (s step) backtest(ctx context.Context, w *watch.Watch, around surroundings)
 			"a backtest needs GITHUB_REPOSITORY and the github-token input, to read the journal")
 	}
 
-	j, err := latestJournal(ctx, s.defaultArchive(w, around))
+	j, err := latestJournal(ctx, archive.Archive{
+		GitHub:   around.github,
+		Watch:    w.ID,
+		Branch:   around.job.defaultBranch,
+		Workflow: s.input("workflow"),
+	})
 	if err != nil {
 		return stepResult{}, err
 	}

@@ -2,6 +2,7 @@ package weigh
 
 import (
 	"math"
+	"slices"
 
 	"github.com/operator/operator/internal/cycle"
 )
@@ -31,26 +32,37 @@ func logGamma(x float64) float64 {
 	return value
 }
 
-// fallenShares are the falls that are looked for, equally likely: a check keeps so much of its pass rate.
-var fallenShares = [...]float64{0.02, 0.5}
-
-// logChanceFallen returns the log of the chance of some runs, in their order, if the check has fallen.
-func (b Belief) logChanceFallen(runs cycle.Tally) float64 {
-	var logs [len(fallenShares)]float64
-	highest := math.Inf(-1)
-	for i, share := range fallenShares {
-		rate := share * b.Rate()
-		logs[i] = float64(runs.Passes)*math.Log(rate) + float64(runs.Fails())*math.Log1p(-rate)
-		highest = max(highest, logs[i])
-	}
+// logSumExp returns the log of a sum, given the logs of its terms, which may be too small to add as they are.
+func logSumExp(logs []float64) float64 {
+	highest := slices.Max(logs)
 
 	sum := 0.0
 	for _, log := range logs {
 		sum += math.Exp(log - highest)
 	}
 
-	return highest + math.Log(sum/float64(len(logs)))
+	return highest + math.Log(sum)
 }
+
+// falls are those that are looked for: a check keeps a share of its pass rate. Their chances add up to 1.
+var falls = [...]struct{ share, chance float64 }{
+	{share: 0.01, chance: 0.5},
+	{share: 0.47, chance: 0.5},
+}
+
+// logChanceFallen returns the log of the chance of some runs, in their order, if the check has fallen.
+func (b Belief) logChanceFallen(runs cycle.Tally) float64 {
+	var logs [len(falls)]float64
+	for i, fall := range falls {
+		rate := fall.share * b.Rate()
+		logs[i] = math.Log(fall.chance) + float64(runs.Passes)*math.Log(rate) + float64(runs.Fails())*math.Log1p(-rate)
+	}
+
+	return logSumExp(logs[:])
+}
+
+// none is the evidence of runs that have no red. They speak against a fall, and nothing asks by how much.
+const none = -1
 
 // evidence returns the log of the odds that some runs give for a fall, against no change.
 // For a check that passed 5 of 5 in a suite of mostly sure checks:
@@ -60,7 +72,7 @@ func (b Belief) logChanceFallen(runs cycle.Tally) float64 {
 //	10 reds               about 11
 func (b Belief) evidence(runs cycle.Tally) float64 {
 	if runs.Fails() == 0 {
-		return -1 // greens alone always speak against a fall, and nothing asks by how much
+		return none
 	}
 
 	return b.logChanceFallen(runs) - b.logChance(runs)
@@ -88,7 +100,7 @@ func fitPrior(lines []cycle.Line) (prior Belief, fitted bool) {
 		return Belief{Passes: rate, Fails: 1 - rate}, false
 	}
 
-	return likeliestPrior(counts), true
+	return likelyPrior(counts), true
 }
 
 // tallyCount is how many lines have one tally.
@@ -112,27 +124,37 @@ func countTallies(lines []cycle.Line) []tallyCount {
 	return counts
 }
 
-// likeliestPrior tries each prior from 1/32 to 4 runs of either kind, by steps of √2.
-// The bounds keep a small suite that never varied from being taken for one that never will.
-func likeliestPrior(counts []tallyCount) Belief {
-	const lowest, highest = -10, 4
+// likelyPrior averages the priors from 1/32 of a run of either kind to 16 passes and 4 fails, each by how well it fits. The
+// best fit alone would take a small suite that never varied for one that never will.
+func likelyPrior(counts []tallyCount) Belief {
+	const lowest, mostPasses, mostFails = -10, 8, 4 // powers of √2
 
-	var best Belief
-	bestFit := math.Inf(-1)
-	for passes := lowest; passes <= highest; passes++ {
-		for fails := lowest; fails <= highest; fails++ {
+	var priors []Belief
+	var fits []float64
+	for passes := lowest; passes <= mostPasses; passes++ {
+		for fails := lowest; fails <= mostFails; fails++ {
 			prior := Belief{Passes: math.Exp2(float64(passes) / 2), Fails: math.Exp2(float64(fails) / 2)}
-
-			fit := 0.0
-			for _, c := range counts {
-				fit += float64(c.lines) * prior.logChance(c.Tally)
-			}
-			if fit > bestFit {
-				best = prior
-				bestFit = fit
-			}
+			priors = append(priors, prior)
+			fits = append(fits, prior.fit(counts))
 		}
 	}
 
-	return best
+	var mean Belief
+	all := logSumExp(fits)
+	for i, prior := range priors {
+		mean.Passes += prior.Passes * math.Exp(fits[i]-all)
+		mean.Fails += prior.Fails * math.Exp(fits[i]-all)
+	}
+
+	return mean
+}
+
+// fit returns the log of the chance of a suite's tallies under a prior.
+func (b Belief) fit(counts []tallyCount) float64 {
+	fit := 0.0
+	for _, c := range counts {
+		fit += float64(c.lines) * b.logChance(c.Tally)
+	}
+
+	return fit
 }

@@ -78,6 +78,8 @@ func (c *check) has(status cycle.Status) bool {
 
 func (c *check) suspect() bool { return c.pass.suspect || c.score.suspect }
 
+func (c *check) struck() bool { return c.pass.struck || c.score.struck }
+
 func (c *check) record() record {
 	return record{Pass: c.pass.carriedOn(), Score: c.score.carriedOn(), Early: c.early}
 }

@@ -131,7 +131,7 @@ func (g *gauge) forgetUnless(status cycle.Status) {
 func (g *gauge) weight(status cycle.Status, line cycle.Line) cycle.Weight {
 	return cycle.Weight{
 		Status:    status,
-		Unweighed: g.Unweighed,
+		Unweighed: g.Basis == byReds,
 		Earlier:   g.cameConvicted,
 		Carried:   g.cameWithReds,
 		Approved:  line.Tally,

@@ -54,8 +54,9 @@ func NewScale(calibration cycle.Calibration, falseWakes float64) *Scale {
 	return s
 }
 
-// shareOfChecks is how much of the false wakes is allowed to single checks. The totals have the rest.
-var shareOfChecks = 0.4
+// shareOfChecks is how much of the false wakes may begin with a single check. It is small because
+// a false conviction lasts for several cycles, and each of them counts.
+const shareOfChecks = 0.05
 
 // watched counts the checks that can fall.
 func (s *Scale) watched() int {
@@ -83,8 +84,8 @@ func (s *Scale) RedsToConvict(line cycle.Line, most int) int {
 	}
 
 	for reds := 1; reds <= most; reds++ {
-		if s.BeliefOf(line).evidence(cycle.Tally{Trials: reds}) >= s.beyondDoubt {
-			return reds
+		if s.BeliefOf(line).evidence(cycle.Tally{Trials: reds}) >= s.beyondDoubt-lessIfAllRed {
+			return max(reds, fewestReds)
 		}
 	}
 

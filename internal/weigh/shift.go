@@ -17,6 +17,8 @@ const (
 	knownShift
 	// newShift is one that no earlier cycle has explained.
 	newShift
+	// manySuspects is structural_flip_cases suspects, or more.
+	manySuspects
 )
 
 func (k shiftKind) stopsReruns() bool { return k >= knownShift }
@@ -25,7 +27,7 @@ func (k shiftKind) stopsReruns() bool { return k >= knownShift }
 const absencesToEnd = 2
 
 // keeps is how much of a known shift's fall a later cycle must have for the shift to be there still.
-var keeps = 0.5
+const keeps = 0.5
 
 // trend is what is carried from cycle to cycle about one total.
 type trend struct {
@@ -54,7 +56,7 @@ type shift struct {
 // The checks that a sum may be taken over. Convicted ones are findings already, so no shift is made of them.
 func unconvicted(c *check) bool { return !c.has(cycle.Convicted) }
 func unexplained(c *check) bool { return unconvicted(c) && !c.has(cycle.Accused) }
-func unsuspected(c *check) bool { return unexplained(c) && !c.suspect() }
+func unstruck(c *check) bool    { return unexplained(c) && !c.struck() }
 func anyCheck(*check) bool      { return true }
 
 // judge looks for a shift in one total. For example, night by night:
@@ -132,9 +134,9 @@ func (w *Weighing) judgeAfresh(t *total, carried trend) shift {
 		switch {
 		case window == 0:
 			s.kind = max(s.kind, w.accusedShiftIn(t, sum))
-		case window == 1 && !w.anyAccused && !w.shiftedToday(t, sum, unsuspected):
+		case window == 1 && !w.anyAccused && !w.shiftedToday(t, sum, unstruck):
 			s.kind = newShift
-			falls[len(falls)-1] = w.sample(t, sum, unsuspected).fall
+			falls[len(falls)-1] = w.sample(t, sum, unstruck).fall
 		default:
 			level += w.sample(t, sum, unconvicted).fall - today.fall
 			next := trend{Digest: t.digest, Level: max(level, today.largest), Sum: i}

@@ -14,15 +14,15 @@ import (
 var windows = [...]int{1, 2, 4, 8}
 
 // The shares of the false wakes that each window of each sum is allowed. They
-// add up to more than is left from single checks, because the sums rise and fall together.
+// add up to much, because the sums rise and fall together.
 var (
-	plainShares    = [len(windows)]float64{0.1, 0.1, 0.1, 0.1}
-	weightedShares = [len(windows)]float64{0.14, 0.14, 0.14, 0.14}
+	plainShares    = [len(windows)]float64{0.02, 0.02, 0.08, 0.27}
+	weightedShares = [len(windows)]float64{0.12, 0.1, 0.1, 0.12}
 	scoreShares    = [len(windows)]float64{0.5, 0.05, 0.05, 0.05}
 )
 
 // misfit is how wrong the prior may be about how often the checks that never varied will.
-var misfit = 0.15
+const misfit = 0.12
 
 // total is the pass rate, or one assertion's mean score, as the calibration expects it.
 type total struct {

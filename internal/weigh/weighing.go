@@ -107,7 +107,7 @@ func (w *Weighing) Judge(suspectCases int) (stopsReruns bool) {
 	}
 
 	if suspectCases > 0 && w.shift != knownShift && w.suspectCases() >= suspectCases {
-		w.shift = newShift
+		w.shift = manySuspects
 	}
 
 	return w.shift.stopsReruns()
@@ -161,5 +161,5 @@ func (g *gauge) strength() float64 {
 		return mended
 	}
 
-	return g.evidence()
+	return max(g.odds.lately, g.odds.approved, g.odds.today)
 }
