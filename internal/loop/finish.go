@@ -37,6 +37,7 @@ func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past 
 		answersAt:  past.answersAt,
 	})
 	past.settleMarker(unjournaled)
+	o.pointToJournal(past.keeper)
 
 	c.Escalation.Unheard = decided.entry.Unheard
 	shown := alert.New(c, decided.decision, decided.entry)
@@ -79,4 +80,15 @@ func takeTurn(ctx context.Context, keeper *records.Keeper) (end func()) {
 	defer cancel()
 
 	return keeper.TakeTurn(ctx)
+}
+
+// pointToJournal tells later cycles where this one was recorded. They can do without, so a failure is only logged.
+func (o *Operator) pointToJournal(keeper *records.Keeper) {
+	if keeper.Err() != nil {
+		return
+	}
+
+	if err := o.Watch.PointTo(keeper.Path()); err != nil {
+		o.logf("noting where the journal is: %v", err)
+	}
 }

@@ -142,6 +142,15 @@ func (s Settings) whyMissing(j *cycle.Journal) string {
 	}
 }
 
+// whySuperseded says why an unfiled journal may lack later cycles, or returns "". A store would have brought them.
+func (s Settings) whySuperseded(at Location) string {
+	if !at.MayBeSuperseded || s.Store != nil {
+		return ""
+	}
+
+	return "this cycle could not tell which journal is its own, and later cycles may be in that one"
+}
+
 // whyOutdated says why the journal may be an old copy, or returns "". A cache
 // that is no longer saved would otherwise let a clause hold for ever.
 func (s Settings) whyOutdated(j *cycle.Journal, now time.Time) string {

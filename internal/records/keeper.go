@@ -61,7 +61,9 @@ func (k *Keeper) prepare(ctx context.Context, now time.Time) error {
 	}
 
 	err := k.file.update(func(all *cycle.Journal) []cycle.Record {
-		return permanentGap(k.at.Watch, k.settings.whyMissing(k.at.history(all)), now)
+		why := cmp.Or(k.settings.whyMissing(k.at.history(all)), k.settings.whySuperseded(k.at))
+
+		return permanentGap(k.at.Watch, why, now)
 	})
 	if err != nil {
 		return err

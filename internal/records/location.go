@@ -16,6 +16,8 @@ type Location struct {
 	Given bool
 	// Unfiled is a journal whose records belong in this one, or is empty.
 	Unfiled string
+	// MayBeSuperseded says that Path is an unfiled journal, and that later cycles may have written to another.
+	MayBeSuperseded bool
 
 	// Watch is the watch's id. If it is empty, every record is taken to be its own.
 	Watch string

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -18,8 +19,8 @@ import (
 //	.operator/decisions/support.jsonl         for a command
 //	.digline/TENANT/decisions/support.jsonl   for digline
 //
-// A cycle that is refused before it can tell which of these is meant writes to
-// an unfiled journal, which the next cycle that can tell takes in.
+// A cycle that is refused before it can tell which of these is meant writes where the last
+// one did. Failing that it writes to an unfiled journal, which the next cycle that can tell takes in.
 func (w *Watch) Journal(tenant string) records.Location {
 	at := records.Location{Watch: w.ID, Vacated: w.vacated}
 	if w.givenJournal != "" {
@@ -29,11 +30,15 @@ func (w *Watch) Journal(tenant string) records.Location {
 		return at
 	}
 
-	at.Path = w.home("decisions", "_unfiled"+w.suffix()+".jsonl")
 	if own := w.ownJournal(tenant); own != "" {
-		at.Unfiled = at.Path
 		at.Path = own
+		at.Unfiled = w.unfiled()
+
+		return at
 	}
+
+	at.Path = w.unfiled()
+	at.MayBeSuperseded = disk.Exists(at.Path) && w.pointedTo() != at.Path
 
 	return at
 }
@@ -46,7 +51,7 @@ func (w *Watch) vacated(id string) bool {
 // ownJournal returns the path of the suite's journal, or "" if there is no telling.
 func (w *Watch) ownJournal(tenant string) string {
 	if w.Config.Suite == "" {
-		return w.loneJournal()
+		return cmp.Or(w.lastJournal(), w.loneJournal())
 	}
 
 	if w.Config.Instrument != nil {
@@ -56,11 +61,15 @@ func (w *Watch) ownJournal(tenant string) string {
 	if !filepath.IsLocal(tenant) {
 		tenant = w.loneTenant()
 	}
-	if tenant == "" {
-		return ""
+	if tenant != "" {
+		return filepath.Join(w.diglineStore(), tenant, "decisions", w.journalName())
 	}
 
-	return filepath.Join(w.diglineStore(), tenant, "decisions", w.journalName())
+	if last := w.lastJournal(); filepath.Base(last) == w.journalName() {
+		return last
+	}
+
+	return ""
 }
 
 var suiteSuffix = regexp.MustCompile(`(\.py|\.toml)?(:\w+)?$`)
@@ -95,8 +104,7 @@ func (w *Watch) loneTenant() string {
 // loneJournal is for a config that does not parse, and so names no suite. A
 // journal can be its own only if there is no other journal and no other config.
 func (w *Watch) loneJournal() string {
-	journals := disk.Glob(w.diglineStore(), "*/decisions/*.jsonl")
-	journals = append(journals, disk.Glob(w.home("decisions"), "[^_]*.jsonl")...)
+	journals := w.journals()
 	configs := disk.Glob(w.Dir, "operator*.toml")
 
 	if w.NamesItsJournal || len(journals) != 1 || len(configs) > 1 {
@@ -104,4 +112,11 @@ func (w *Watch) loneJournal() string {
 	}
 
 	return journals[0]
+}
+
+// journals returns those of every suite beside the config.
+func (w *Watch) journals() []string {
+	journals := disk.Glob(w.diglineStore(), "*/decisions/*.jsonl")
+
+	return append(journals, disk.Glob(w.home("decisions"), "[^_]*.jsonl")...)
 }
