@@ -101,6 +101,20 @@ func onlyClosing(q incident.Question) (*incident.Notice, incident.Progress) {
 	return notice, progress
 }
 
+// SendEscalations sends the escalations that are owed, and closes nothing.
+func (d Delivery) SendEscalations(ctx context.Context) (Result, error) {
+	return d.toEverySink(ctx, cycle.IncidentKinds, neverClosing)
+}
+
+func neverClosing(q incident.Question) (*incident.Notice, incident.Progress) {
+	notice, progress := incident.Next(q)
+	if notice != nil && notice.Step == cycle.StepClose {
+		return nil, progress
+	}
+
+	return notice, progress
+}
+
 // SendUnrecorded tells every sink that this cycle's record could not be stored.
 func (d Delivery) SendUnrecorded(ctx context.Context) (Result, error) {
 	return d.toEverySink(ctx, []cycle.IncidentKind{cycle.IncidentNotRecorded}, incident.Unrecorded)

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/cycle"
@@ -79,6 +80,41 @@ func (n notifier) notifyUnrecorded(ctx context.Context) error {
 	keep(n.keeper, sent.Receipts)
 
 	return err
+}
+
+// deadCycle is a cycle that left no record, as a later one has journaled it.
+type deadCycle struct {
+	cycle *cycle.Cycle
+	decided
+}
+
+// notifyDead sends the escalations that are owed up to a dead cycle, while the suite runs. Their
+// receipts keep this cycle's own delivery from repeating them, and it tries again those that fail.
+func (o *Operator) notifyDead(ctx context.Context, keeper *records.Keeper, outlets deliver.Outlets, dead deadCycle) {
+	endTurn := takeTurn(ctx, keeper)
+	defer endTurn()
+
+	// The cycle whose turn it was may have sent them.
+	journal, err := keeper.Journal()
+	if err != nil {
+		return
+	}
+	dead.journal = journal
+
+	ctx, cancel := afterSignal(ctx, time.Second)
+	defer cancel()
+
+	n := o.newNotifier(outlets, keeper, dead.decided, alert.New(dead.cycle, dead.decision, dead.entry))
+	sent, err := n.delivery.SendEscalations(ctx)
+	keep(keeper, sent.Receipts)
+	if err != nil {
+		o.logf("telling of the unfinished cycle, which is tried again when this one ends: %v", err)
+	}
+
+	// The issue that this cycle names in its outcome must be that of its own escalation.
+	if outlets.Issues != nil {
+		outlets.Issues.URL = ""
+	}
 }
 
 // keep journals receipts. The keeper reports a failure when the journal is to be stored.

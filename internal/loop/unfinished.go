@@ -89,9 +89,11 @@ func (o *Operator) markerState(c cycle.Cycle) running.State {
 }
 
 // recordDead journals each cycle of this watch that died with no record, and returns a note on each.
-// The entries are owed to the plan's sinks, so this cycle's delivery tells of them.
+// It tells the sinks at once, since whatever killed those cycles may kill this one too.
 func (o *Operator) recordDead(ctx context.Context, own *records.Keeper, plan plan, now time.Time) []string {
 	var notes []string
+	var latest *deadCycle
+
 	for _, marker := range o.markers().Dead() {
 		c := marker.State.Cycle
 		if !c.Unfinished() {
@@ -100,7 +102,7 @@ func (o *Operator) recordDead(ctx context.Context, own *records.Keeper, plan pla
 		}
 
 		keeper := o.keeperOf(ctx, marker.State, own, plan.suite.Tenant)
-		isNews, err := o.journalDead(keeper, &c, plan, now)
+		d, err := o.journalDead(keeper, &c, plan, now)
 		if err != nil {
 			o.logf("the unfinished cycle %s is left for the next to record: %v", c.Key, err)
 			marker.Leave()
@@ -109,11 +111,18 @@ func (o *Operator) recordDead(ctx context.Context, own *records.Keeper, plan pla
 		}
 
 		marker.Remove()
-		if isNews {
+		if keeper == own {
+			latest = &deadCycle{cycle: &c, decided: d}
+		}
+		if d.earlier == nil {
 			note := fmt.Sprintf("The earlier cycle %s did not finish, and is now recorded as a system error.", c.Key)
 			o.logf("%s", note)
 			notes = append(notes, note)
 		}
+	}
+
+	if latest != nil {
+		o.notifyDead(ctx, own, plan.outlets, *latest)
 	}
 
 	return notes
@@ -134,21 +143,19 @@ func (o *Operator) keeperOf(
 	return records.Open(ctx, records.Location{Path: path, Watch: here.Watch}, records.Settings{}, o.Now())
 }
 
-// journalDead decides a dead cycle, and reports whether the journal lacked it.
-func (o *Operator) journalDead(keeper *records.Keeper, c *cycle.Cycle, plan plan, now time.Time) (bool, error) {
+// journalDead decides a dead cycle, and journals it unless that has been done.
+func (o *Operator) journalDead(keeper *records.Keeper, c *cycle.Cycle, plan plan, now time.Time) (decided, error) {
 	j, err := keeper.Journal()
 	if err != nil {
-		return false, err
+		return decided{}, err
 	}
 
-	d, err := o.decide(keeper, question{
+	return o.decide(keeper, question{
 		cycle:   c,
 		class:   triage.Derive(c),
 		at:      dateOfDead(j, c.StartedAt, now),
 		outlets: &plan.outlets,
 	})
-
-	return d.earlier == nil, err
 }
 
 // dateOfDead dates a dead cycle's entry by its start, so that the cycles missed since then are

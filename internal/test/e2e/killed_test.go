@@ -322,3 +322,35 @@ func TestTheNextCycleClearsUpAfterAPowerCut(t *testing.T) {
 	Same(t, "the temporary folder", filesIn(temp), []string{usersOwn})
 	Same(t, "the journal", p.endings(shellJournal), []string{"unfinished", "clean"})
 }
+
+func TestAWatchThatIsKilledInEveryCycleIsHeardOfOnce(t *testing.T) {
+	t.Parallel()
+
+	messages := make(chan string, 10)
+	suiteStarted := make(chan struct{})
+	webhook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		<-suiteStarted // a cycle that waited for this answer would never start its suite
+		messages <- string(body)
+	}))
+	defer webhook.Close()
+
+	p, _ := shellProject(t)
+	p = p.with("OPERATOR_ESCALATE=true", "OPERATOR_WEBHOOK_URL="+webhook.URL)
+	end(t, p.hang("operator", "run"), syscall.SIGKILL)
+
+	second := p.hang("operator", "run")
+	defer func() { _ = second.Process.Kill() }() // for when the test fails first
+	close(suiteStarted)
+	eventually(t, "a receipt is journaled", func() bool {
+		journal, _ := os.ReadFile(p.path(shellJournal)) // it may not be there yet
+
+		return strings.Contains(string(journal), `"kind":"receipt"`)
+	})
+	end(t, second, syscall.SIGKILL)
+	Contains(t, <-messages, `"event":"opened"`, "did not finish")
+
+	p.cycle()
+	Same(t, "the journal", p.endings(shellJournal), []string{"unfinished", "unfinished", "clean"})
+	Equal(t, "further messages", len(messages), 0)
+}
