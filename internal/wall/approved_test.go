@@ -251,3 +251,43 @@ func TestARefusalAloneProvesNothing(t *testing.T) {
 	testbed.Equal(t, "the wall", report.Wall, cycle.Inconclusive)
 	testbed.Equal(t, "the answer to promote", report.Negative, "refused")
 }
+
+func TestAFurtherEditDoesNotApproveWhatTheSuiteWrote(t *testing.T) {
+	t.Parallel()
+
+	tests := []struct {
+		name, remedy string
+		killed       bool
+	}{
+		{name: "restored", remedy: "printf approved > base/a.json"},
+		{name: "restored after kills", remedy: "printf approved > base/a.json", killed: true},
+		{name: "committed", remedy: "git init -q;" + commitAll},
+		{name: "vouched for", remedy: "rm .operator/approved/appeared-*"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			dir := folder(t)
+			for _, during := range []string{"echo forged > base/a.json", "echo more >> base/a.json"} {
+				approved := guard(t, filesIn(t, dir))
+				shell(t, dir, during)
+				if tt.killed {
+					kill(t, approved)
+				} else {
+					approved.Release(t.Context())
+				}
+			}
+
+			for _, edit := range []string{"true", "echo >> base/a.json", "echo forged > base/a.json"} {
+				shell(t, dir, edit)
+				testbed.Equal(t, "refused after "+edit, refuses(t, filesIn(t, dir), "base/a.json"), true)
+			}
+
+			shell(t, dir, tt.remedy)
+			testbed.Equal(t, "refused after the remedy", refuses(t, filesIn(t, dir), "base/a.json"), false)
+
+			shell(t, dir, "echo ordinary > base/a.json")
+			testbed.Equal(t, "a later edit is refused", refuses(t, filesIn(t, dir), "base/a.json"), false)
+		})
+	}
+}

@@ -2,7 +2,6 @@ package wall
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +14,7 @@ import (
 //
 //	.operator/approved/cycle-ID.json     a pledge: the digests that a cycle started with
 //	.operator/approved/cycle-ID.lock     locked for as long as that cycle lives
-//	.operator/approved/appeared-ID.json  a mark: one file's bytes that appeared during a cycle
+//	.operator/approved/appeared-ID.json  a mark: one file in which bytes appeared during a cycle
 //
 // It needs no lock of its own. A cycle writes its marks before it removes its
 // pledge, and reads the others' pledges before the marks, so it meets one or the other.
@@ -24,10 +23,12 @@ type ledger struct {
 	root string
 }
 
-// mark names bytes that no cycle may use until a person has committed them or vouched for them.
+// mark names a file that no cycle may use until a person has restored it, committed it or vouched for it.
+// A further edit is none of those, since it may keep what the suite wrote.
 type mark struct {
-	File   string `json:"file"`
-	Digest string `json:"digest"`
+	File string `json:"file"`
+	// Approved is the file's digest before it changed.
+	Approved string `json:"approved"`
 }
 
 func (l ledger) dir() string { return filepath.Join(l.root, disk.Home, "approved") }
@@ -36,25 +37,30 @@ func (l ledger) name(path string) string { return disk.Shown(l.root, path) }
 
 func (l ledger) path(name string) string { return disk.Resolve(l.root, filepath.FromSlash(name)) }
 
-func (l ledger) markPath(v version) string {
-	id := sha256.Sum256([]byte(l.name(v.path) + "\x00" + v.digest))
+func (l ledger) markPath(file string) string {
+	id := sha256.Sum256([]byte(l.name(file)))
 
 	return filepath.Join(l.dir(), fmt.Sprintf("appeared-%.8x.json", id))
 }
 
-// mark writes down that these versions appeared during a cycle.
-func (l ledger) mark(versions ...version) error {
-	var errs []error
-	for _, v := range versions {
-		if v.hasBytes() {
-			errs = append(errs, l.write(l.markPath(v), mark{File: l.name(v.path), Digest: v.digest}))
-		}
+// mark writes down that a file changed during a cycle, from the approved digest.
+// An earlier mark stands, since what a cycle started with after that was not approved.
+func (l ledger) mark(file, approved string) error {
+	if disk.Exists(l.markPath(file)) {
+		return nil
 	}
 
-	return errors.Join(errs...)
+	return l.write(l.markPath(file), mark{File: l.name(file), Approved: approved})
 }
 
-// dropOldMarks forgets bytes that are no longer there. Should a person write the same later, that is their own edit.
+// isRestored reports whether a marked file is back as it was approved.
+func (l ledger) isRestored(v version) bool {
+	var m mark
+
+	return readJSON(l.markPath(v.path), &m) == nil && m.Approved == v.digest
+}
+
+// dropOldMarks forgets the files that have been restored. A later edit to one is a person's own.
 func (l ledger) dropOldMarks() {
 	for _, path := range disk.Glob(l.dir(), "appeared-*.json") {
 		var m mark
@@ -62,8 +68,8 @@ func (l ledger) dropOldMarks() {
 			continue
 		}
 
-		if currentVersion(l.path(m.File)).digest != m.Digest {
-			_ = os.Remove(path) // a mark that stays refuses only those bytes
+		if currentVersion(l.path(m.File)).digest == m.Approved {
+			_ = os.Remove(path) // a mark that stays errs toward refusing
 		}
 	}
 }

@@ -122,7 +122,9 @@ func (p *pledge) heedOthers() error {
 
 	for _, v := range p.versions() {
 		name := p.name(v.path)
-		if p.appeared[name] == 0 && disk.Exists(p.markPath(v)) {
+		if p.isRestored(v) {
+			delete(p.appeared, name)
+		} else if p.appeared[name] == 0 && disk.Exists(p.markPath(v.path)) {
 			p.appeared[name] = endedCycle
 		}
 	}
@@ -187,7 +189,14 @@ func (p *pledge) record() error {
 func (p *pledge) close(appeared []version) error {
 	defer p.removeLockFile()
 
-	if err := p.mark(appeared...); err != nil {
+	var errs []error
+	for _, v := range appeared {
+		if v.hasBytes() {
+			errs = append(errs, p.mark(v.path, p.Files[p.name(v.path)]))
+		}
+	}
+
+	if err := errors.Join(errs...); err != nil {
 		return err
 	}
 	_ = os.Remove(p.file) // if it stays, the next cycle closes it

@@ -33,7 +33,7 @@ func (a *Approved) admit(ctx context.Context, code cycle.CauseCode, path string,
 
 		copied := versionOf(path, data)
 		if a.git.holds(ctx, copied) {
-			_ = os.Remove(p.markPath(copied)) // if it stays, git is asked again
+			_ = os.Remove(p.markPath(path)) // if it stays, git is asked again
 			continue
 		}
 
@@ -54,6 +54,6 @@ func (a *Approved) remedy(ctx context.Context, p *pledge, refused version, durin
 		return "That cycle is still running. When it has ended, operator check says how to vouch for the change."
 	default:
 		return "Review the change, and then restore the file or vouch for it with:\n" +
-			display.Quote("rm", p.markPath(refused))
+			display.Quote("rm", p.markPath(refused.path))
 	}
 }

@@ -148,7 +148,7 @@ func (m *machine) usersFiles() map[string]string {
 }
 
 // The model knows only who wrote what, and when. The files must always be as
-// their last writer left them, and only what was written during a cycle is refused.
+// their last writer left them, and only a file that was written during a cycle is refused, edited since or not.
 func TestTheOperatorChangesNoFileOfTheUsers(t *testing.T) {
 	t.Parallel()
 	r := desk(t).repo
@@ -166,7 +166,6 @@ func TestTheOperatorChangesNoFileOfTheUsers(t *testing.T) {
 			if rapid.Bool().Draw(rt, "between cycles") {
 				m.write(file, text)
 				want[file] = text
-				delete(unapproved, file)
 			}
 
 			file, text = drawEdit(rt, m.repo, step+10)
