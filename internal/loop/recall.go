@@ -27,8 +27,11 @@ func (p past) settleMarker(unjournaled error) {
 }
 
 // recall restores the journal, records the cycles that died, and takes in the answers left on issues.
-func (o *Operator) recall(ctx context.Context, plan plan, started time.Time) past {
-	keeper := records.Open(ctx, o.Watch.Journal(plan.suite.Tenant), o.Records, started)
+func (o *Operator) recall(ctx context.Context, plan plan, held records.Held, started time.Time) past {
+	at := o.Watch.Journal(plan.suite.Tenant)
+	at.Held = held
+
+	keeper := records.Open(ctx, at, o.Records, started)
 	found := past{keeper: keeper, notes: o.recordDead(ctx, keeper, plan, started)}
 	o.Runner.Sweep()
 

@@ -50,6 +50,9 @@ func (o *Operator) run(ctx context.Context, refusal *cycle.Cause) (Outcome, erro
 	marker := o.beginMarker(unplanned)
 	defer marker.Leave()
 
+	// The suite's code may remove the journal before recall has read it.
+	held := records.Hold(o.Watch.Journal("").Path)
+
 	// The MCP server's start is the longest wait that the operator adds, so it overlaps with planning.
 	probes := o.newProbes(ctx)
 	defer probes.cancel()
@@ -60,7 +63,7 @@ func (o *Operator) run(ctx context.Context, refusal *cycle.Cause) (Outcome, erro
 	heading := o.heading(plan, started)
 	unwritable := o.markUnfinished(asUnfinished(heading, key))
 	o.updateMarker(marker, asUnfinished(heading, key))
-	recalled := inBackground(func() past { return o.recall(ctx, plan, started) })
+	recalled := inBackground(func() past { return o.recall(ctx, plan, held, started) })
 
 	measured := o.measure(ctx, plan, probes)
 	walls := o.inspectWalls(ctx, plan, probes, unwritable == nil)

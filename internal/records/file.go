@@ -1,11 +1,14 @@
 package records
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -21,9 +24,14 @@ type file struct {
 
 	mu       sync.Mutex
 	contents contents
-	// length is how much of the file is in contents.
-	length int64
+	// text is the part of the file that is in contents.
+	text bytes.Buffer
 }
+
+// maxTries is how often the journal is opened while something keeps removing its folder.
+const maxTries = 5
+
+func (f *file) length() int64 { return int64(f.text.Len()) }
 
 // update appends the records that add makes of the journal, with no other
 // writer in between. It leaves out those whose ids the journal has.
@@ -41,7 +49,7 @@ func (f *file) append(records ...cycle.Record) error {
 // merge appends the lines of another copy that this one lacks, byte for byte.
 func (f *file) merge(other io.Reader) error {
 	return f.extend(func(handle *os.File) ([]byte, error) {
-		return Lacks(io.NewSectionReader(handle, 0, f.length), other)
+		return Lacks(io.NewSectionReader(handle, 0, f.length()), other)
 	})
 }
 
@@ -49,7 +57,7 @@ func (f *file) merge(other io.Reader) error {
 // It is one write, since only the settlement tells that they are older than the lines above.
 func (f *file) settle(missing io.Reader, settlement *gapRecord) error {
 	return f.extend(func(handle *os.File) ([]byte, error) {
-		restored, err := Lacks(io.NewSectionReader(handle, 0, f.length), missing)
+		restored, err := Lacks(io.NewSectionReader(handle, 0, f.length()), missing)
 		if err != nil {
 			return nil, err
 		}
@@ -75,11 +83,9 @@ func (f *file) journal() (*cycle.Journal, error) {
 // lines returns the file's whole lines.
 func (f *file) lines() ([]byte, error) {
 	var data []byte
-	err := f.extend(func(handle *os.File) ([]byte, error) {
-		data = make([]byte, f.length)
-		_, err := handle.ReadAt(data, 0)
-
-		return nil, err
+	err := f.extend(func(*os.File) ([]byte, error) {
+		data = slices.Clip(f.text.Bytes())
+		return nil, nil
 	})
 
 	return data, err
@@ -90,6 +96,15 @@ func (f *file) extend(more func(*os.File) ([]byte, error)) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 
+	for tries := 1; ; tries++ {
+		err := f.lockAndExtend(more)
+		if !errors.Is(err, fs.ErrNotExist) || tries == maxTries {
+			return err
+		}
+	}
+}
+
+func (f *file) lockAndExtend(more func(*os.File) ([]byte, error)) error {
 	if err := disk.MakeIgnored(filepath.Dir(f.path)); err != nil {
 		return fmt.Errorf("making the journal's folder: %w", err)
 	}
@@ -123,52 +138,63 @@ func (f *file) extendLocked(more func(*os.File) ([]byte, error)) (err error) {
 		return err
 	}
 
-	return f.write(handle, data)
+	if err := f.write(handle, data); err != nil {
+		return err
+	}
+
+	// Only lines that have been read can be put back.
+	return f.catchUp(handle)
 }
 
-// catchUp reads what has been appended since the last look.
+// catchUp reads what has been appended since the last look. If the file has lost lines, it puts them back first.
 func (f *file) catchUp(handle *os.File) error {
-	info, err := handle.Stat()
+	if !f.hasWhatWasRead(handle) {
+		if err := f.putBack(handle); err != nil {
+			return err
+		}
+	}
+
+	unread, err := sectionFrom(handle, f.length())
 	if err != nil {
 		return err
 	}
-	if info.Size() < f.length {
-		return errors.New("something else shortened the file while the operator had it open")
-	}
 
-	n, err := f.contents.read(io.NewSectionReader(handle, f.length, info.Size()-f.length))
-	f.length += n
+	before := f.text.Len()
+	f.text.Grow(int(min(unread.Size(), MaxLine)))
+
+	n, err := f.contents.read(io.TeeReader(unread, &f.text))
+	f.text.Truncate(before + int(n))
 
 	return err
 }
 
-// write puts data after the last whole line, over a torn one if there is one.
-func (f *file) write(handle *os.File, data []byte) error {
-	ended, err := f.endsWithNewline(handle)
+// sectionFrom returns a file's bytes from start to its present end.
+func sectionFrom(handle *os.File, start int64) (*io.SectionReader, error) {
+	info, err := handle.Stat()
 	if err != nil {
-		return err
-	}
-	if !ended {
-		data = append([]byte{'\n'}, data...)
+		return nil, err
 	}
 
-	if err := handle.Truncate(f.length); err != nil {
+	return io.NewSectionReader(handle, start, max(info.Size()-start, 0)), nil
+}
+
+// write puts data after the last whole line, over a torn one if there is one.
+func (f *file) write(handle *os.File, data []byte) error {
+	if err := handle.Truncate(f.length()); err != nil {
 		return err
 	}
-	if _, err := handle.WriteAt(data, f.length); err != nil {
+	if _, err := handle.WriteAt(append(f.missingNewline(), data...), f.length()); err != nil {
 		return err
 	}
 
 	return handle.Sync()
 }
 
-func (f *file) endsWithNewline(handle *os.File) (bool, error) {
-	if f.length == 0 {
-		return true, nil
+// missingNewline returns the ending that the last line lacks, or nil.
+func (f *file) missingNewline() []byte {
+	if f.length() == 0 || bytes.HasSuffix(f.text.Bytes(), []byte("\n")) {
+		return nil
 	}
 
-	var last [1]byte
-	_, err := handle.ReadAt(last[:], f.length-1)
-
-	return last[0] == '\n', err
+	return []byte("\n")
 }

@@ -47,6 +47,8 @@ type Keeper struct {
 // Open brings the journal up to date, and records a gap wherever it may not be.
 // It always returns a keeper; see [Keeper.Err].
 func Open(ctx context.Context, at Location, settings Settings, now time.Time) *Keeper {
+	defer at.Held.close()
+
 	k := &Keeper{at: at, file: &file{path: at.Path}, settings: settings}
 	k.failure = k.prepare(ctx, now)
 
@@ -54,6 +56,10 @@ func Open(ctx context.Context, at Location, settings Settings, now time.Time) *K
 }
 
 func (k *Keeper) prepare(ctx context.Context, now time.Time) error {
+	if err := k.file.takeInHeld(k.at.Held); err != nil {
+		return err
+	}
+
 	if k.settings.Store != nil {
 		if err := k.restore(ctx, now); err != nil {
 			return err

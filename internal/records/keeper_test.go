@@ -3,6 +3,7 @@ package records
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -150,4 +151,45 @@ func TestAJournalThatCannotBeWrittenIsAGapAndIsNeverStored(t *testing.T) {
 	_, err = keeper.Lines()
 	testbed.Equal(t, "handing out the journal failed", err != nil, true)
 	testbed.Equal(t, "a later append failed", keeper.Append(entry(2)) != nil, true)
+}
+
+func TestLinesThatVanishArePutBack(t *testing.T) {
+	t.Parallel()
+
+	for _, tt := range []struct {
+		name, left string
+		want       []string
+	}{
+		{name: "nothing is left", want: []string{"k1", "k2", "k9"}},
+		{name: "an older copy is left", left: line(1), want: []string{"k1", "k2", "k9"}},
+		{
+			name: "other cycles have begun anew",
+			left: line(3) + line(4) + line(5),
+			want: []string{"k1", "k2", "k3", "k4", "k5", "k9"},
+		},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			path := fileWith(t, line(1)).path
+			keeper := Open(t.Context(), Location{Path: path}, Settings{}, onDay(2))
+			testbed.Must(t, keeper.Append(entry(2)))
+
+			testbed.Write(t, path, tt.left)
+			testbed.Must(t, keeper.Append(entry(9)))
+
+			testbed.Same(t, "the journal", outlineOnDisk(t, path), outline{Keys: tt.want})
+		})
+	}
+}
+
+func TestAHeldJournalOutlastsItsRemovalBeforeItIsRead(t *testing.T) {
+	t.Parallel()
+
+	at := Location{Path: fileWith(t, line(1)).path}
+	at.Held = Hold(at.Path)
+	testbed.Must(t, os.RemoveAll(filepath.Dir(at.Path)))
+
+	testbed.Must(t, Open(t.Context(), at, Settings{}, onDay(2)).Append(entry(2)))
+
+	testbed.Same(t, "the journal", outlineOnDisk(t, at.Path), outline{Keys: []string{"k1", "k2"}})
 }

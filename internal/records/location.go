@@ -18,6 +18,8 @@ type Location struct {
 	Unfiled string
 	// MayBeSuperseded says that Path is an unfiled journal, and that later cycles may have written to another.
 	MayBeSuperseded bool
+	// Held is the journal as it was before any of the suite's code ran. It may be zero.
+	Held Held
 
 	// Watch is the watch's id. If it is empty, every record is taken to be its own.
 	Watch string

@@ -2,9 +2,12 @@ package records
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/operator/operator/internal/disk"
 )
 
 const (
@@ -20,6 +23,8 @@ const (
 func (k *Keeper) TakeTurn(ctx context.Context) (end func()) {
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
+
+	_ = disk.MakeIgnored(filepath.Dir(k.at.Path)) // the suite may have removed it
 
 	turn := flock.New(k.at.Path+".turn.lock", flock.SetPermissions(0o666))
 	_, _ = turn.TryLockContext(ctx, askEvery)
