@@ -101,9 +101,10 @@ func (r *review) replay() {
 			r.ledger.doubt(i)
 		}
 
+		holdRanOut := owed[i] && r.ledger.holdRanOut(e)
 		r.ledger.weigh(e)
 		if owed[i] {
-			r.addEscalation(e)
+			r.addEscalation(e, holdRanOut)
 		}
 	}
 }
@@ -136,15 +137,15 @@ func (r *review) lossPosition(anyAnnounced bool) int {
 	return position
 }
 
-// addEscalation takes in a cycle whose escalation the sink is owed.
-func (r *review) addEscalation(e *cycle.Entry) {
+// addEscalation takes in a cycle whose escalation the sink is owed. If a hold ran out, all its findings are news.
+func (r *review) addEscalation(e *cycle.Entry, holdRanOut bool) {
 	r.owed = append(r.owed, e)
 
 	findings := findingsOf(r.Kind, e)
 	sinkShowsThem := r.State.Loss != nil && r.State.Loss.Digest == digestOfAll(findings)
 
 	for _, f := range findings {
-		if !r.ledger.isNews(f) {
+		if !holdRanOut && !r.ledger.isNews(f) {
 			continue
 		}
 
