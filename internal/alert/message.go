@@ -46,6 +46,9 @@ func (m Message) closing(s Style) Opening {
 		Woken: nobodyWoken,
 		Why:   "The latest cycles tested the cause of this " + string(m.Kind) + " incident and found it absent.",
 	}
+	if m.Kind != cycle.IncidentRegression {
+		opening.What += ": the " + string(m.Kind) + " incident is over"
+	}
 
 	switch {
 	case m.Unconfirmed:

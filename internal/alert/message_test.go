@@ -48,7 +48,7 @@ func TestWhatAMessageLeadsWith(t *testing.T) {
 		{
 			name:      "a recovery",
 			notice:    incident.Notice{Kind: cycle.IncidentNotRecorded, Step: cycle.StepClose},
-			wantWhat:  "Recovered",
+			wantWhat:  "Recovered: the not-recorded incident is over",
 			wantWoken: "Nobody is woken.",
 		},
 		{

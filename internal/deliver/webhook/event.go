@@ -33,12 +33,23 @@ type Event struct {
 	Floor   string          `json:"floor,omitempty"`
 	Wall    cycle.WallState `json:"wall,omitempty"`
 	// Checks are the first of the checks that fell, with the new ones in front. CheckCount counts them all.
-	Checks     []cycle.Red `json:"checks,omitempty"`
-	CheckCount int         `json:"check_count,omitzero"`
-	Late       []string    `json:"late_cycles,omitempty"`
-	URL        string      `json:"url,omitempty"`
+	Checks     []Check  `json:"checks,omitempty"`
+	CheckCount int      `json:"check_count,omitzero"`
+	Late       []string `json:"late_cycles,omitempty"`
+	URL        string   `json:"url,omitempty"`
 	// Unconfirmed marks the closing of an incident that a lost cycle may or may not have opened.
 	Unconfirmed bool `json:"unconfirmed,omitzero"`
+}
+
+// Check is a check that fell. It is apart from the journal's type, so that a key which is added there is not sent.
+type Check struct {
+	Case      string      `json:"case"`
+	Assertion string      `json:"assertion"`
+	ID        string      `json:"assertion_id,omitempty"`
+	Trail     cycle.Trail `json:"trail,omitempty"`
+	Decisive  bool        `json:"behind,omitzero"`
+	Before    *float64    `json:"before,omitempty"`
+	After     *float64    `json:"after,omitempty"`
 }
 
 func testEvent(watch string) Event {
@@ -53,9 +64,7 @@ func testEvent(watch string) Event {
 // newEvent returns a message as an event.
 func newEvent(m alert.Message) Event {
 	e := m.Entry
-	reds := m.Reds()
-
-	return Event{
+	event := Event{
 		Format:      eventFormat,
 		Event:       eventName(m),
 		Watch:       m.Watch,
@@ -63,17 +72,41 @@ func newEvent(m alert.Message) Event {
 		Ref:         m.Ref,
 		Text:        m.Opening(alert.InPlainText).String(),
 		Suite:       m.Alert.Suite(),
-		Causes:      causes(m),
 		Key:         e.Key,
 		Verdict:     e.Verdict,
 		Floor:       string(e.Floor),
 		Wall:        e.Wall,
-		Checks:      first(reds, maxChecks),
-		CheckCount:  len(reds),
 		Late:        keys(first(m.Late, maxLate)),
 		URL:         m.JobURL,
 		Unconfirmed: m.Unconfirmed,
 	}
+
+	// Whatever is wrong in the cycle that closes an incident belongs to another, and would be read as recovered.
+	if m.Step != cycle.StepClose {
+		reds := m.Reds()
+		event.Causes = causes(m)
+		event.Checks = checks(first(reds, maxChecks))
+		event.CheckCount = len(reds)
+	}
+
+	return event
+}
+
+func checks(reds []cycle.Red) []Check {
+	var all []Check
+	for _, red := range reds {
+		all = append(all, Check{
+			Case:      red.Case,
+			Assertion: red.Assertion,
+			ID:        red.ID,
+			Trail:     red.Trail,
+			Decisive:  red.Decisive,
+			Before:    red.Before,
+			After:     red.After,
+		})
+	}
+
+	return all
 }
 
 func eventName(m alert.Message) string {

@@ -51,9 +51,57 @@ func TestAnEventCountsTheChecksThatItLeavesOut(t *testing.T) {
 	notice := &incident.Notice{Kind: cycle.IncidentRegression, Step: cycle.StepOpen, Entry: e}
 	event := newEvent(alert.Message{Notice: notice, Alert: alert.New(&cycle.Cycle{}, cycle.Decision{}, e)})
 
-	testbed.Same(t, "the checks", event.Checks, slices.Repeat([]cycle.Red{fell}, 100))
+	sent := Check{Case: "<!here>", Assertion: "rubric", Trail: "RR", Decisive: true}
+	testbed.Same(t, "the checks", event.Checks, slices.Repeat([]Check{sent}, 100))
 	testbed.Equal(t, "their count", event.CheckCount, 130)
 
 	listed := newSlackMessage(event).Blocks[2].Text.Text
 	testbed.Contains(t, listed, "• rubric on &lt;!here&gt;: none → none, red in 2 of 2 runs", "and 122 other checks")
+}
+
+// bodyOf returns the body of a notice about a cycle with a red check, a cause and a breached wall.
+func bodyOf(t *testing.T, hook Webhook, kind cycle.IncidentKind, step cycle.Step) string {
+	t.Helper()
+
+	e := &cycle.Entry{
+		Reds: []cycle.Red{{
+			Check:     cycle.Check{Case: "refund", Assertion: "rubric", ID: "r1"},
+			Trail:     "RR",
+			Decisive:  true,
+			Before:    new(1.0),
+			After:     new(0.0),
+			Yardstick: &cycle.Yardstick{Threshold: new(0.5)},
+		}},
+		Causes:   []cycle.Cause{{Code: cycle.CauseErrored, Text: "One case errored."}},
+		Breaches: []cycle.Wall{{Name: cycle.WallPush, State: cycle.Collapsed, Detail: "The push went through."}},
+	}
+	notice := &incident.Notice{Kind: kind, Step: step, Entry: e}
+	message := alert.Message{Notice: notice, Alert: alert.New(&cycle.Cycle{}, cycle.Decision{}, e)}
+
+	body, err := hook.encode(newEvent(message))
+	testbed.Must(t, err)
+
+	return string(body)
+}
+
+func TestAClosingNamesItsIncidentAndNothingThatIsWrongNow(t *testing.T) {
+	t.Parallel()
+
+	for _, hook := range []Webhook{{}, {Slack: true}} {
+		body := bodyOf(t, hook, cycle.IncidentRefusal, cycle.StepClose)
+
+		testbed.Contains(t, body, `"text":"Recovered: the refusal incident is over`)
+		testbed.Lacks(t, body, `"checks"`, "check_count", "causes", "refund", "errored", "push")
+	}
+
+	testbed.Contains(t, bodyOf(t, Webhook{}, cycle.IncidentRegression, cycle.StepClose), `"text":"Recovered\n`)
+}
+
+func TestACheckHasTheKeysOfTheFirstRelease(t *testing.T) {
+	t.Parallel()
+
+	check := `{"case":"refund","assertion":"rubric","assertion_id":"r1",` +
+		`"trail":"RR","behind":true,"before":1,"after":0}`
+
+	testbed.Contains(t, bodyOf(t, Webhook{}, cycle.IncidentRegression, cycle.StepOpen), `"checks":[`+check+`]`)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
 )
 
@@ -85,7 +86,7 @@ func reasons(e Event) string {
 func checkList(e Event) string {
 	var lines []string
 	for _, red := range first(e.Checks, checksListed) {
-		name := alert.InPlainText.Check(red.Check)
+		name := alert.InPlainText.Check(cycle.Check{Case: red.Case, Assertion: red.Assertion, ID: red.ID})
 		drop := alert.Score(red.Before) + " → " + alert.Score(red.After)
 		lines = append(lines, fmt.Sprintf("• %s: %s, red in %s runs", name, drop, alert.Tally(red.Trail)))
 	}
