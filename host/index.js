@@ -21,5 +21,5 @@ if (build.status !== 0) {
 }
 
 const operator = spawn(binary, ["action"], { stdio: "inherit" });
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => operator.kill(signal));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(signal, () => operator.kill(signal));
 operator.on("exit", (code) => process.exit(code ?? 3));
