@@ -33,7 +33,7 @@ type Probe struct {
 	Wall WallState `json:"wall"`
 	// Negative is the answer to the promote call: refused, reached or unobserved.
 	Negative string `json:"negative"`
-	// Positive says that the write which must succeed did.
+	// Positive says that the cycle could write its own files. Otherwise a refused promote proves nothing.
 	Positive   bool `json:"positive"`
 	RolledBack bool `json:"rolled_back"`
 	// PolicyWall says whether this identity is kept from writing the config:

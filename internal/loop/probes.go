@@ -64,7 +64,8 @@ func (p *probes) findings(ctx context.Context) (walls []cycle.Wall, whole bool) 
 }
 
 // inspectWalls returns how the walls stand once the suite's code has stopped,
-// or nil if that is not known. wrote is whether the write that must succeed did.
+// or nil if that is not known. wrote says that the cycle could write its own files. If it
+// could not, promote may have been refused by a read-only disk and not by the wall.
 func (o *Operator) inspectWalls(ctx context.Context, plan plan, probes *probes, wrote bool) *cycle.Probe {
 	if plan.refusal != nil {
 		probes.cancel()

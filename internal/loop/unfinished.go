@@ -30,8 +30,10 @@ func asUnfinished(heading cycle.Cycle, key string) cycle.Cycle {
 	return heading
 }
 
-// markUnfinished is the write that must succeed. It also replaces the last
-// cycle's files, so that a job which is killed does not leave those to be read as its own.
+// markUnfinished replaces the last cycle's files with ones that say that this cycle did not
+// finish, so that a job which is killed does not leave the old ones to be read as its own.
+//
+// It also shows that this identity can write files at all. If it cannot, a refused promote proves nothing.
 func (o *Operator) markUnfinished(c cycle.Cycle) error {
 	c.Notes = []string{"This was written as the cycle began. If the cycle is still running, it will replace this. " +
 		"If it died with no record, the next cycle on this disk will record it and tell of it."}

@@ -11,7 +11,7 @@ import (
 )
 
 // Report sums up a cycle's walls: those that were probed, and that of the
-// approved files. positive is whether the write that must succeed did.
+// approved files. positive says that the cycle could write its own files, without which a refusal proves nothing.
 func (a *Approved) Report(positive bool, probed ...cycle.Wall) *cycle.Probe {
 	walls := append(slices.Clone(probed), a.finding())
 	negative := promoteAnswer(walls)
