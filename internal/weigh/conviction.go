@@ -29,7 +29,7 @@ const (
 	wellKnown       = 15
 	lessIfWellKnown = 1.7
 	// lessIfAllRed is for a cycle with no green, whose conviction one green undoes.
-	lessIfAllRed = 2.1
+	lessIfAllRed = 2.5
 )
 
 // The evidence, from fresh runs, that keeps a conviction and that ends it. The second
