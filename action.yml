@@ -13,7 +13,7 @@ inputs:
     description: "Reads earlier artifacts (actions read) and writes issues (issues write). The suite never gets it."
     default: ${{ github.token }}
   command:
-    description: "run (the default), check, or backtest."
+    description: "run (the default), check, calibrate, or backtest."
   workflow:
     description: "The workflow file to check the cadence against. Default: the calling one."
   python:
@@ -32,6 +32,14 @@ inputs:
     description: "Pinged once for each cycle that was recorded and delivered. A secret."
   retention-days:
     description: "How long to keep the artifact. Default: the repository's setting."
+  runs:
+    description: "For calibrate: how many times every case is measured at the least. Default: 5."
+  max-calls:
+    description: "For calibrate: the most calls to the target. Default: no bound."
+  changed:
+    description: "For calibrate: with true, measures only the new and edited cases, and drops the removed."
+  only:
+    description: "For calibrate: the cases to measure again, one on each line. The rest are kept."
 
 outputs:
   verdict:
@@ -47,9 +55,9 @@ outputs:
   issue-url:
     description: "The issue that this cycle escalated to, if any."
   artifact-id:
-    description: "The id of this cycle's artifact."
+    description: "The id of this cycle's artifact, or of the proposal's."
   out:
-    description: "The folder with this cycle's files, from the workspace."
+    description: "The folder with this cycle's files or the proposal, from the workspace."
 
 runs:
   using: docker

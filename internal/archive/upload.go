@@ -22,9 +22,18 @@ type Uploader struct {
 
 // Upload uploads the files and returns the artifact's id.
 func (u Uploader) Upload(ctx context.Context, files artifact.Files, now time.Time) (string, error) {
+	id, _, err := u.UploadNamed(ctx, artifact.Name(u.Watch), files, now)
+
+	return id, err
+}
+
+// UploadNamed uploads any files. It returns the artifact's id and its name, which is a spare one if the first is taken.
+func (u Uploader) UploadNamed(
+	ctx context.Context, name string, files artifact.Files, now time.Time,
+) (id, storedAs string, err error) {
 	zip, err := files.Zip(now)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 
 	var expires time.Time
@@ -32,16 +41,16 @@ func (u Uploader) Upload(ctx context.Context, files artifact.Files, now time.Tim
 		expires = now.Add(u.Retention)
 	}
 
-	name := artifact.Name(u.Watch)
-	id, err := u.uploadAs(ctx, name, zip, expires)
+	id, err = u.uploadAs(ctx, name, zip, expires)
 	if github.Status(err) == http.StatusConflict {
-		id, err = u.uploadAs(ctx, name+spare, zip, expires)
+		name += spare
+		id, err = u.uploadAs(ctx, name, zip, expires)
 	}
 	if err != nil {
-		return "", fmt.Errorf("uploading the artifact: %w", err)
+		return "", "", fmt.Errorf("uploading the artifact: %w", err)
 	}
 
-	return id, nil
+	return id, name, nil
 }
 
 // uploadAs uploads a zip under one name. After a failure it looks whether only

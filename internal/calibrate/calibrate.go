@@ -45,7 +45,14 @@ func (r Request) whole() bool { return !r.Changed && len(r.Only) == 0 }
 // Result is a proposal that has been written.
 type Result struct {
 	Report proposal.Report
-	// Files has each proposed file, by its path from the folder that holds the proposal's.
+	// Folders has the proposal's folder, and then the one for files outside the config's. Either may be empty.
+	Folders []Folder
+}
+
+// Folder is a folder of proposed files.
+type Folder struct {
+	Path string
+	// Files has their contents, by their paths from it.
 	Files map[string][]byte
 }
 

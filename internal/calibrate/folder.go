@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/display"
-	"github.com/operator/operator/internal/instrument"
 	"github.com/operator/operator/internal/instrument/digline"
 	"github.com/operator/operator/internal/watch"
 )
@@ -139,25 +137,40 @@ func leadsInto(file, folder string) bool {
 	return false
 }
 
-// write puts the files in their places, and returns them by those. It leaves all of them or none.
-func (c *Calibrator) write(files []file) (map[string][]byte, error) {
-	written := map[string][]byte{}
-
-	err := os.MkdirAll(home(c.Watch, proposedFolder), 0o777)
-	for _, f := range files {
-		place := placeOf(c.Watch, f.target)
-		written[place] = f.data
-
-		path := home(c.Watch, place)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), disk.Write(path, f.data))
+// sort puts each file in its folder.
+func (c *Calibrator) sort(files []file) []Folder {
+	var folders []Folder
+	for _, name := range []string{proposedFolder, outsideFolder} {
+		folder := Folder{Path: home(c.Watch, name), Files: map[string][]byte{}}
+		for _, f := range files {
+			if path, inside := strings.CutPrefix(placeOf(c.Watch, f.target), name+"/"); inside {
+				folder.Files[path] = f.data
+			}
+		}
+		folders = append(folders, folder)
 	}
 
-	if err != nil {
-		os.RemoveAll(home(c.Watch, proposedFolder))
-		os.RemoveAll(home(c.Watch, outsideFolder))
+	return folders
+}
+
+// write leaves all of the files or none. The first folder is made even if it is empty, so that copying it never fails.
+func write(folders []Folder) error {
+	err := os.MkdirAll(folders[0].Path, 0o777)
+	for _, folder := range folders {
+		for name, data := range folder.Files {
+			path := filepath.Join(folder.Path, name)
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), disk.Write(path, data))
+		}
+	}
+	if err == nil {
+		return nil
 	}
 
-	return written, err
+	for _, folder := range folders {
+		os.RemoveAll(folder.Path)
+	}
+
+	return err
 }
 
 // approving returns the commands that put the proposed files where they are read from.
@@ -184,34 +197,4 @@ func (c *Calibrator) approving(files []file) []string {
 	}
 
 	return commands
-}
-
-// StaleWarning returns a warning if approving the proposal would undo a later change to a file, or else "".
-func StaleWarning(w *watch.Watch) string {
-	var overtaken []string
-	for _, target := range []string{calibrationPath(w), w.Path} {
-		if stale(home(w, placeOf(w, target)), target) {
-			overtaken = append(overtaken, w.Shown(target))
-		}
-	}
-	if len(overtaken) == 0 {
-		return ""
-	}
-
-	return fmt.Sprintf("The proposal in %s is older than %s, so approving it would undo a later change. "+
-		"Delete it, or run operator calibrate again.", w.Shown(home(w, proposedFolder)), strings.Join(overtaken, " and "))
-}
-
-// stale reports whether a proposed file is older than its target, which is no mere copy of it.
-func stale(proposed, target string) bool {
-	proposedInfo, errProposed := os.Stat(proposed)
-	targetInfo, errTarget := os.Stat(target)
-	if errProposed != nil || errTarget != nil || !targetInfo.ModTime().After(proposedInfo.ModTime()) {
-		return false
-	}
-
-	proposedData, _ := instrument.ReadApproved(proposed) // what cannot be read is no copy
-	targetData, _ := instrument.ReadApproved(target)
-
-	return !bytes.Equal(proposedData, targetData)
 }

@@ -42,15 +42,15 @@ func (c *Calibrator) propose(m *measuring) (Result, error) {
 		report.Files = append(report.Files, disk.Shown(c.WorkDir, f.target))
 	}
 
-	written, err := c.write(files)
-	if err != nil {
+	folders := c.sort(files)
+	if err := write(folders); err != nil {
 		return Result{}, Failure{fmt.Errorf("the proposal could not be written: %w", err)}
 	}
 
 	report.Commands = c.approving(files)
 	c.advisePromotion(&report, m, proposed.Lines)
 
-	return Result{Report: report, Files: written}, nil
+	return Result{Report: report, Folders: folders}, nil
 }
 
 // calibration returns the lines that were measured with those that are kept, unless they would watch nothing.

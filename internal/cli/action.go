@@ -105,10 +105,12 @@ func (s step) perform(ctx context.Context) (stepResult, error) {
 		return s.run(ctx, o)
 	case "check":
 		return s.check(ctx, o)
+	case "calibrate":
+		return s.calibrate(ctx, o)
 	case "backtest":
 		return s.backtest(ctx, o.Watch, around)
 	default:
-		return stepResult{}, fmt.Errorf("the command input is %q; make it run, check or backtest", command)
+		return stepResult{}, fmt.Errorf("the command input is %q; make it run, check, calibrate or backtest", command)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/operator/operator/internal/alert"
+	"github.com/operator/operator/internal/calibrate"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/tuning"
@@ -13,7 +14,7 @@ import (
 // warnings returns what a watch that is ready to run will come to regret. It is never nil.
 func (o *Operator) warnings(plan plan) []string {
 	all := o.scheduleWarnings(plan)
-	all = append(all, droppedWarning(plan.suite))
+	all = append(all, droppedWarning(plan.suite), calibrate.StaleWarning(o.Watch))
 	for _, clause := range o.Watch.Config.Policy.Clauses {
 		all = append(all, o.clauseWarning(clause, plan.suite.Checks))
 	}

@@ -19,11 +19,27 @@ func TestPlain(t *testing.T) {
 	drift.says("promote not applicable, baselines-and-config intact")
 }
 
+// junitSuite returns the keys of a suite with the instrument that the JUnit page gives for a program.
+func junitSuite(t *testing.T, program string) string {
+	return "suite = \"support\"\n" + docBlock(t, "docs/junit.md", "toml", program)
+}
+
+func TestTheJUnitPage(t *testing.T) {
+	t.Parallel()
+
+	p := newProject(t).using("pypeers/bin")
+	p.write("evals/conftest.py", docBlock(t, "docs/junit.md", "python", "OPERATOR_CASES"))
+	p.write("evals/test_support.py", Read(t, "testdata", "test_support.py"))
+
+	Contains(t, p.follow("docs/junit.md"), "4 passed every run", "Clean")
+	Contains(t, p.read("operator.toml"), `rerun = "suspects"`)
+}
+
 func TestPytest(t *testing.T) {
 	t.Parallel()
 
 	p := newProject(t).using("pypeers/bin")
-	p.write("operator.toml", docBlock(t, "docs/junit.md", "toml", "pytest"))
+	p.configure(junitSuite(t, "pytest"), threeOfThree+rerunSuspects, 100)
 	p.write("evals/conftest.py", docBlock(t, "docs/junit.md", "python", "OPERATOR_CASES"))
 	p.write("evals/test_support.py", Read(t, "testdata", "test_support.py"))
 	p.measureBaseline()
@@ -50,7 +66,7 @@ func TestGotestsum(t *testing.T) {
 
 	p := newProject(t)
 	p.write("go.mod", "module shop\ngo 1.26\n")
-	p.write("operator.toml", docBlock(t, "docs/junit.md", "toml", "gotestsum"))
+	p.configure(junitSuite(t, "gotestsum"), threeOfThree, 100)
 	p.write("evals/support_test.go", Read(t, "testdata", "support_test.go"))
 	p.measureBaseline()
 
