@@ -50,6 +50,7 @@ type Check struct {
 	Decisive  bool        `json:"behind,omitzero"`
 	Before    *float64    `json:"before,omitempty"`
 	After     *float64    `json:"after,omitempty"`
+	Counts    *Counts     `json:"counts,omitzero"`
 }
 
 func testEvent(watch string) Event {
@@ -85,14 +86,14 @@ func newEvent(m alert.Message) Event {
 	if m.Step != cycle.StepClose {
 		reds := m.Reds()
 		event.Causes = causes(m)
-		event.Checks = checks(first(reds, maxChecks))
+		event.Checks = checks(first(reds, maxChecks), e.Rule.Calibrated())
 		event.CheckCount = len(reds)
 	}
 
 	return event
 }
 
-func checks(reds []cycle.Red) []Check {
+func checks(reds []cycle.Red, calibrated bool) []Check {
 	var all []Check
 	for _, red := range reds {
 		all = append(all, Check{
@@ -103,6 +104,7 @@ func checks(reds []cycle.Red) []Check {
 			Decisive:  red.Decisive,
 			Before:    red.Before,
 			After:     red.After,
+			Counts:    countsOf(red, calibrated),
 		})
 	}
 

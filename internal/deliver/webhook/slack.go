@@ -85,10 +85,8 @@ func reasons(e Event) string {
 
 func checkList(e Event) string {
 	var lines []string
-	for _, red := range first(e.Checks, checksListed) {
-		name := alert.InPlainText.Check(cycle.Check{Case: red.Case, Assertion: red.Assertion, ID: red.ID})
-		drop := alert.Score(red.Before) + " → " + alert.Score(red.After)
-		lines = append(lines, fmt.Sprintf("• %s: %s, red in %s runs", name, drop, alert.Tally(red.Trail)))
+	for _, check := range first(e.Checks, checksListed) {
+		lines = append(lines, checkLine(check))
 	}
 
 	if more := e.CheckCount - len(lines); more > 0 {
@@ -96,6 +94,17 @@ func checkList(e Event) string {
 	}
 
 	return strings.Join(lines, "\n")
+}
+
+func checkLine(c Check) string {
+	name := alert.InPlainText.Check(cycle.Check{Case: c.Case, Assertion: c.Assertion, ID: c.ID})
+	if c.Counts != nil {
+		return "• " + name + " " + c.Counts.Text
+	}
+
+	drop := alert.Score(c.Before) + " → " + alert.Score(c.After)
+
+	return fmt.Sprintf("• %s: %s, red in %s runs", name, drop, alert.Tally(c.Trail))
 }
 
 // footer says which watch and which cycle the message is about, and links the job.
