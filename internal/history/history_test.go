@@ -100,7 +100,10 @@ func TestNoisiestChecks(t *testing.T) {
 		{
 			name:    "a red with an unknown id counts once for each check of its name",
 			entries: []*cycle.Entry{withoutIDs, redIn(cycle.Draw, rubric("r1")), redIn(cycle.Drift, rubric("r2"))},
-			want:    []CheckScore{{Check: rubric("r1"), Red: 2, Decisive: 1}, {Check: rubric("r2"), Red: 2, Decisive: 2}},
+			want: []CheckScore{
+				{Check: rubric("r1"), Red: 2, Decisive: 1},
+				{Check: rubric("r2"), Red: 2, Decisive: 2},
+			},
 		},
 		{
 			name:    "it counts for a check that has no id",
