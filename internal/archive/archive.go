@@ -36,6 +36,9 @@ type Archive struct {
 	PullRequest bool
 }
 
+// ErrNoArtifact is why Latest fails for a watch that has not run on the branch.
+var ErrNoArtifact = errors.New("no artifact")
+
 // Latest returns the newest artifact that can be trusted.
 func (a Archive) Latest(ctx context.Context) (*artifact.Artifact, error) {
 	uploads, err := a.uploads(ctx)
@@ -54,8 +57,8 @@ func (a Archive) Latest(ctx context.Context) (*artifact.Artifact, error) {
 	}
 
 	return nil, fmt.Errorf(
-		"the watch %q has no artifact on %s; a watch is the action's name input, or else the config's path",
-		a.Watch, a.Branch)
+		"the watch %q has %w on %s; a watch is the action's name input, or else the config's path",
+		a.Watch, ErrNoArtifact, a.Branch)
 }
 
 // uploads lists the watch's artifacts from this repository and branch, newest first. Their ids are in no order.

@@ -11,7 +11,6 @@ import (
 	"github.com/sethvargo/go-githubactions"
 	"github.com/spf13/cobra"
 
-	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/disk"
 	"github.com/operator/operator/internal/history"
@@ -104,7 +103,7 @@ func (s step) perform(ctx context.Context) (stepResult, error) {
 	case "run":
 		return s.run(ctx, o)
 	case "check":
-		return s.check(ctx, o)
+		return s.check(ctx, o, around)
 	case "calibrate":
 		return s.calibrate(ctx, o)
 	case "backtest":
@@ -169,8 +168,8 @@ func (s step) answer(ctx context.Context, o *loop.Operator, text, out string) (s
 	return result, err
 }
 
-func (s step) check(ctx context.Context, o *loop.Operator) (stepResult, error) {
-	checkup, err := o.Check(ctx)
+func (s step) check(ctx context.Context, o *loop.Operator, around surroundings) (stepResult, error) {
+	checkup, err := o.Check(ctx, s.journalFetcher(ctx, o.Watch, around))
 	if err != nil {
 		return stepResult{}, err
 	}
@@ -188,12 +187,7 @@ func (s step) backtest(ctx context.Context, w *watch.Watch, around surroundings)
 			"a backtest needs GITHUB_REPOSITORY and the github-token input, to read the journal")
 	}
 
-	j, err := latestJournal(ctx, archive.Archive{
-		GitHub:   around.github,
-		Watch:    w.ID,
-		Branch:   around.job.defaultBranch,
-		Workflow: s.input("workflow"),
-	})
+	j, err := latestJournal(ctx, s.defaultArchive(w, around))
 	if err != nil {
 		return stepResult{}, err
 	}

@@ -6,9 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/operator/operator/internal/archive"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/loop"
 	"github.com/operator/operator/internal/report"
+	"github.com/operator/operator/internal/watch"
 )
 
 func (a *App) checkCommand() *cobra.Command {
@@ -30,7 +32,7 @@ func (a *App) checkCommand() *cobra.Command {
 
 func (a *App) check(ctx context.Context, f flags, send bool) error {
 	return a.withOperator(ctx, f, func(o *loop.Operator) error {
-		checkup, err := o.Check(ctx)
+		checkup, err := o.Check(ctx, nil)
 		if err != nil {
 			return err
 		}
@@ -51,4 +53,30 @@ func sendTest(ctx context.Context, o *loop.Operator) error {
 	}
 
 	return failed(err)
+}
+
+// journalFetcher returns how the action's check gets the journal, or nil if there is no GitHub to ask.
+func (s step) journalFetcher(ctx context.Context, w *watch.Watch, around surroundings) func() (*cycle.Journal, error) {
+	if around.github == nil {
+		return nil
+	}
+
+	return func() (*cycle.Journal, error) {
+		j, err := latestJournal(ctx, s.defaultArchive(w, around))
+		if errors.Is(err, archive.ErrNoArtifact) {
+			return &cycle.Journal{}, nil
+		}
+
+		return j, err
+	}
+}
+
+// defaultArchive is the watch's artifacts on the default branch.
+func (s step) defaultArchive(w *watch.Watch, around surroundings) archive.Archive {
+	return archive.Archive{
+		GitHub:   around.github,
+		Watch:    w.ID,
+		Branch:   around.job.defaultBranch,
+		Workflow: s.input("workflow"),
+	}
 }

@@ -2,19 +2,20 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/report"
 	"github.com/operator/operator/internal/tuning"
 	"github.com/operator/operator/internal/watch"
 )
 
-// assumption is the noise that `tune` is told of, in place of the journal's.
+// usualErrors is the default of --errors.
+const usualErrors = 0.001
+
+// assumption is the noise that `tune` is told of, in place of what was measured.
 type assumption struct {
 	given         bool
 	noise, errors float64
@@ -26,7 +27,7 @@ func (a *App) tuneCommand() *cobra.Command {
 	var assumed assumption
 	cmd := &cobra.Command{
 		Use:   "tune",
-		Short: "Predict what the stopping rule does on this suite, and propose a better one",
+		Short: "Say what the stopping rule does on this suite, beside its alternatives",
 		Example: `  operator tune
   operator tune --noise 0.01 --errors 0.001`,
 		Args: cobra.NoArgs,
@@ -37,8 +38,8 @@ func (a *App) tuneCommand() *cobra.Command {
 	}
 
 	cmd.Flags().Float64Var(&assumed.noise, "noise", 0,
-		"assume this `chance` that a case is red in a run, in place of the journal's")
-	cmd.Flags().Float64Var(&assumed.errors, "errors", tuning.UsualErrors,
+		"assume this `chance` that a case is red in a run, in place of what was measured")
+	cmd.Flags().Float64Var(&assumed.errors, "errors", usualErrors,
 		"with --noise, the `chance` that a case errors in a run")
 	cmd.Flags().IntVar(&assumed.cases, "cases", 0,
 		"with --noise, the `number` of cases, at one call each (default: the suite's own)")
@@ -56,61 +57,38 @@ func (a *App) tune(ctx context.Context, s source, assumed assumption) error {
 		return from.watch.Fault
 	}
 
-	noise, err := a.noise(ctx, s.flags, from, assumed)
+	tuned, err := a.tuning(ctx, s.flags, from, assumed)
 	if err != nil {
 		return err
 	}
 
-	settings := from.watch.Config
-	tuned := tuning.Tune(noise, settings.Rule, settings.MaxCalls)
-
-	return printReport(a, s.json, tuned, func(tuned tuning.Tuning) string {
-		return report.Tuning(tuned) + narrowingAdvice(tuned, settings)
-	})
+	return printReport(a, s.json, tuned, report.Tuning)
 }
 
-// narrowingAdvice is for a command that has never had to re-run only the suspects.
-func narrowingAdvice(tuned tuning.Tuning, settings *config.Config) string {
-	narrows := tuned.Proposed != nil && tuned.Proposed.Rule.Narrowed()
-	if !narrows || settings.Rule.Narrowed() || settings.Instrument == nil {
-		return ""
+// tuning loads the suite only if it must: a fixed rule is measured from the journal alone.
+func (a *App) tuning(ctx context.Context, f flags, from opened, assumed assumption) (tuning.Tuning, error) {
+	if err := assumed.validate(); assumed.given && err != nil {
+		return tuning.Tuning{}, err
 	}
 
-	text := "\nWith rerun = \"suspects\", your command must run only the cases listed in the file " +
-		"that OPERATOR_CASES names.\n"
-	if whole := tuned.Noise.Propose(settings.MaxCalls, cycle.RerunSuite); whole != nil {
-		text += "If it cannot, this is the best rule that re-runs the whole suite:\n\n" + report.RuleTOML(whole.Rule)
+	inForce := tuning.Setting{Rule: from.watch.Config.Rule, Budget: from.watch.Config.MaxCalls}
+	suite := cycle.Plan{Size: cycle.Size{Cases: assumed.cases, CallsPerCase: 1}}
+
+	needsSize := assumed.given && assumed.cases == 0
+	needsCalibration := !assumed.given && inForce.Rule.Calibrated()
+	if needsSize || needsCalibration {
+		var err error
+		suite, err = a.loadSuite(ctx, f, from.watch)
+		if err != nil {
+			return tuning.Tuning{}, err
+		}
 	}
 
-	return text
-}
-
-// noise returns the noise that was assumed, or else the journal's.
-func (a *App) noise(ctx context.Context, f flags, from opened, assumed assumption) (tuning.Noise, error) {
-	if !assumed.given {
-		return measuredNoise(from.journal)
-	}
-	if err := assumed.validate(); err != nil {
-		return tuning.Noise{}, err
+	if assumed.given {
+		return tuning.Assume(tuning.Noise{Size: suite.Size, Rate: assumed.noise, Errors: assumed.errors}, inForce), nil
 	}
 
-	size := cycle.Size{Cases: assumed.cases, CallsPerCase: 1}
-	var err error
-	if assumed.cases == 0 {
-		size, err = a.suiteSize(ctx, f, from.watch)
-	}
-
-	return tuning.Assume(size, assumed.noise, assumed.errors), err
-}
-
-func measuredNoise(j *cycle.Journal) (tuning.Noise, error) {
-	noise, known := tuning.Estimate(j)
-	if !known {
-		return noise, errors.New("the journal has no cycle to learn the noise from; " +
-			"say what to assume, such as --noise 0.01")
-	}
-
-	return noise, nil
+	return tuning.Tune(suite, from.journal, inForce), nil
 }
 
 func (s assumption) validate() error {
@@ -123,15 +101,15 @@ func (s assumption) validate() error {
 		tuning.MaxCases)
 }
 
-// suiteSize loads the suite to count its cases.
-func (a *App) suiteSize(ctx context.Context, f flags, w *watch.Watch) (cycle.Size, error) {
+// loadSuite loads the suite for its size and its baseline.
+func (a *App) loadSuite(ctx context.Context, f flags, w *watch.Watch) (cycle.Plan, error) {
 	lift := a.fence(a.Stderr)
 	defer lift()
 
 	o, err := a.offlineOperator(w, f, a.runner(a.accessFromEnv(), a.Stderr), a.Stderr)
 	if err != nil {
-		return cycle.Size{}, err
+		return cycle.Plan{}, err
 	}
 
-	return o.Size(ctx)
+	return o.Suite(ctx)
 }

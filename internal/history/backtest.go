@@ -90,7 +90,7 @@ func ranUnderAnother(e *cycle.Entry, rule cycle.Rule) bool {
 const (
 	otherRuleCaveat = "The candidate's stopping rule differs from that of %d of %d cycles. " +
 		"A rule decides which runs are made, so it cannot be replayed: the verdicts are as recorded. " +
-		"operator tune predicts what a rule would do."
+		"operator tune says what the rule in a config does."
 	unknownIDsCaveat = "The candidate selects by assertion_id, which %d of %d cycles did not record. " +
 		"Their decisions are kept as they were."
 )

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/operator/operator/internal/alert"
@@ -13,17 +14,27 @@ import (
 	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/report"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/tuning"
 	"github.com/operator/operator/internal/wall"
 )
 
 // Check verifies all that Run does before spending, and spends nothing.
-func (o *Operator) Check(ctx context.Context) (report.Checkup, error) {
+// fetch gets the journal from where it is kept. It is nil for the one on disk.
+func (o *Operator) Check(ctx context.Context, fetch func() (*cycle.Journal, error)) (report.Checkup, error) {
 	plan, err := o.planOnly(ctx)
 	if err != nil {
 		return report.Checkup{}, err
 	}
 
+	if fetch == nil {
+		fetch = o.Watch.Journal(plan.suite.Tenant).Read
+	}
+	j, unread := readOrEmpty(fetch)
+
 	settings := o.Watch.Config
+	inForce := tuning.Setting{Rule: settings.Rule, Budget: settings.MaxCalls}
+	outlook := tuning.Check(plan.suite, j, inForce)
+
 	checkup := report.Checkup{
 		Config:        o.Watch.ConfigPath(),
 		Suite:         settings.Suite,
@@ -35,19 +46,34 @@ func (o *Operator) Check(ctx context.Context) (report.Checkup, error) {
 		Canaries:      plan.suite.Canaries,
 		Rule:          settings.Rule,
 		PlannedPerRun: plan.suite.Calls(),
-		WorstCase:     triage.WorstCase(settings.Rule, plan.suite.Size),
+		WorstCase:     inForce.WorstCase(plan.suite.Size),
 		MaxCalls:      settings.MaxCalls,
 		Cadence:       settings.Cadence.Lines(),
 		Next:          o.nextCycles(),
 		Policy:        settings.Policy,
 		Sinks:         sinkKinds(plan.outlets),
-		Warnings:      o.warnings(plan),
+		Warnings:      o.warnings(plan, outlook, unread),
+		Outlook:       outlook,
 	}
 	if plan.workflow != nil {
 		checkup.Workflow = plan.workflow.File
 	}
 
 	return checkup, nil
+}
+
+// readOrEmpty returns a journal, or an empty one and why. A watch that has not run yet has none, and that is no fault.
+func readOrEmpty(fetch func() (*cycle.Journal, error)) (*cycle.Journal, error) {
+	j, err := fetch()
+
+	switch {
+	case err == nil:
+		return j, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return &cycle.Journal{}, nil
+	default:
+		return &cycle.Journal{}, err
+	}
 }
 
 // planOnly is the plan with nothing after it.
@@ -88,14 +114,14 @@ func sinkKinds(outlets deliver.Outlets) []string {
 	return kinds
 }
 
-// Size returns how large the suite is, whether or not the budget covers it.
-func (o *Operator) Size(ctx context.Context) (cycle.Size, error) {
+// Suite returns the suite's size and baseline, whether or not the budget covers it.
+func (o *Operator) Suite(ctx context.Context) (cycle.Plan, error) {
 	plan, err := o.planOnly(ctx)
 	if plan.suite.Cases > 0 {
-		return plan.suite.Size, nil
+		return plan.suite, nil
 	}
 
-	return cycle.Size{}, cmp.Or(err, errors.New("the suite has no case that calls the target"))
+	return cycle.Plan{}, cmp.Or(err, errors.New("the suite has no case that calls the target"))
 }
 
 // SendTest sends a test message to the webhook, whatever the switch says.

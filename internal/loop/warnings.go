@@ -7,18 +7,21 @@ import (
 	"github.com/operator/operator/internal/alert"
 	"github.com/operator/operator/internal/calibrate"
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/policy"
 	"github.com/operator/operator/internal/tuning"
 )
 
 // warnings returns what a watch that is ready to run will come to regret. It is never nil.
-func (o *Operator) warnings(plan plan) []string {
+// unread is why the journal could not be read, or nil.
+func (o *Operator) warnings(plan plan, outlook tuning.Outlook, unread error) []string {
 	all := o.scheduleWarnings(plan)
 	all = append(all, droppedWarning(plan.suite), calibrate.StaleWarning(o.Watch))
 	for _, clause := range o.Watch.Config.Policy.Clauses {
 		all = append(all, o.clauseWarning(clause, plan.suite.Checks))
 	}
-	all = append(all, o.noiseWarning(plan.suite))
+	all = append(all, o.termsWarnings(plan.suite.Baseline)...)
+	all = append(all, journalWarning(unread), uncalibratedWarning(outlook.Checks), noiseWarning(outlook))
 
 	warnings := []string{}
 	for _, warning := range all {
@@ -71,25 +74,49 @@ func (o *Operator) clauseWarning(clause cycle.Clause, checks iter.Seq[cycle.Chec
 	}
 }
 
-func (o *Operator) noiseWarning(suite cycle.Plan) string {
-	noise, source := o.noise(suite)
+// termsWarnings names each [[instrument.check]] that is about no check of the suite.
+func (o *Operator) termsWarnings(baseline cycle.Baseline) []string {
+	if o.Watch.Config.Instrument == nil {
+		return nil
+	}
 
-	wakes := noise.Predict(o.Watch.Config.Rule).FalseWakes
-	if wakes <= tuning.TooNoisy || suite.Cases == 0 {
+	var warnings []string
+	for _, name := range baseline.UnmatchedTerms() {
+		warnings = append(warnings, fmt.Sprintf(
+			"The [[instrument.check]] named %q matches nothing in the baseline, so it has no effect.", name))
+	}
+
+	return warnings
+}
+
+func journalWarning(unread error) string {
+	if unread == nil {
 		return ""
 	}
 
-	return fmt.Sprintf("The suite is too large or too noisy for its rule: %s, %.0f in 100 cycles would wake "+
-		"somebody for nothing. operator tune proposes a better one.", source, wakes)
+	return fmt.Sprintf("The journal could not be read, so no figure here draws on it: %v", unread)
 }
 
-// noise returns the suite's noise, and how that is known.
-func (o *Operator) noise(suite cycle.Plan) (tuning.Noise, string) {
-	if j, err := o.Watch.Journal(suite.Tenant).Read(); err == nil {
-		if measured, ok := tuning.Estimate(j); ok {
-			return measured, "at the noise in its journal"
-		}
+// uncalibratedWarning is for a suite that is calibrated only in part. The report itself says when none of it is.
+func uncalibratedWarning(checks *tuning.Checks) string {
+	if checks == nil || checks.Uncalibrated == 0 || !checks.Calibrated() {
+		return ""
 	}
 
-	return tuning.Assume(suite.Size, tuning.UsualNoise, 0), "at an assumed noise of 1% a case"
+	return fmt.Sprintf("Fewer than %d approved runs stand behind %s, so false wakes may be more common "+
+		"than predicted. Run operator calibrate.", cycle.WeighableRuns, display.Count(checks.Uncalibrated, "check"))
+}
+
+func noiseWarning(outlook tuning.Outlook) string {
+	switch {
+	case outlook.Measured != nil && outlook.Measured.TooNoisy():
+		return fmt.Sprintf("The suite is too noisy for its rule, which woke somebody for nothing in %d of %d cycles. "+
+			"Run operator calibrate.", outlook.Measured.FalseWakes(), outlook.Measured.Cycles)
+	case outlook.Current != nil && outlook.Current.TooNoisy():
+		return fmt.Sprintf("In play, the rule woke somebody for nothing far more often than false_wakes = %v. "+
+			"Too low a transient_errors or structural_flip_cases does that, and so do too few approved runs.",
+			outlook.Current.Rule.FalseWakes)
+	default:
+		return ""
+	}
 }

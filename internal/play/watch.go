@@ -24,23 +24,33 @@ type Watch struct {
 type Result struct {
 	cycle.Classification
 	Calls int
+	Runs  int
 }
 
 // Cycle plays one cycle in a world.
 func (w *Watch) Cycle(world World, random *rand.Rand) Result {
 	rule := triage.NewCalibrated(w.Rule, w.Scale.Begin(w.Evidence, w.Gap), w.Size, w.Budget)
-
-	calls := 0
-	for !rule.Settled() {
-		m := world.Measure(rule.Next(), random)
-		rule.Observe(ReadingOf(m))
-		calls += m.Cost.Calls
-	}
+	result := toVerdict(rule, world, ReadingOf, random)
 
 	w.Evidence = rule.Evidence()
 	w.Gap = false
 
-	return Result{Classification: rule.Classification(), Calls: calls}
+	return result
+}
+
+// toVerdict makes the runs that a rule asks for, until it has its verdict.
+func toVerdict(rule triage.Rule, world World, read func(cycle.Measurement) cycle.Reading, random *rand.Rand) Result {
+	var result Result
+	for !rule.Settled() {
+		m := world.Measure(rule.Next(), random)
+		rule.Observe(read(m))
+
+		result.Calls += m.Cost.Calls
+		result.Runs++
+	}
+	result.Classification = rule.Classification()
+
+	return result
 }
 
 // ReadingOf returns a run as the calibrated rule reads it. No check of an imagined suite is ever missing.

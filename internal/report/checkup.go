@@ -10,6 +10,7 @@ import (
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/display"
 	"github.com/operator/operator/internal/triage"
+	"github.com/operator/operator/internal/tuning"
 )
 
 // Checkup is the report of `operator check` on a watch that is ready to run.
@@ -32,11 +33,15 @@ type Checkup struct {
 	Policy        cycle.Policy          `json:"policy"`
 	Sinks         []string              `json:"sinks"`
 	Warnings      []string              `json:"warnings"`
+
+	Outlook tuning.Outlook `json:"outlook"`
 }
 
 // String renders the checkup for a terminal.
 func (c Checkup) String() string {
 	text := display.Name(c.Config) + " is ready to run. Nothing was spent.\n\n" + columns(c.rows())
+	text += "\n" + outlook(c.Outlook)
+
 	for _, warning := range c.Warnings {
 		text += "\nWarning: " + display.Sentence(warning) + "\n"
 	}
@@ -51,12 +56,23 @@ func (c Checkup) rows() [][]string {
 		{"Baseline", display.Name(c.BaselineKey)},
 		{"Its checks", c.checks()},
 		{"Rule", alert.Rule(c.Rule)},
-		{"Worst case", fmt.Sprintf("%s, within max_target_calls = %d", triage.Arithmetic(c.Rule, c.Size), c.MaxCalls)},
+		c.spending(),
 		{"Cadence", c.cadence()},
 		{"Next cycles", c.nextCycles()},
 		{"Policy", c.policy()},
 		{"Delivery", cmp.Or(strings.Join(c.Sinks, " and "), "off: alerts are written and sent nowhere")},
 	}
+}
+
+// spending is the row of what a cycle may cost. The calibrated rule has no worst case but its budget.
+func (c Checkup) spending() []string {
+	if c.Rule.Calibrated() {
+		return []string{"Ceiling", fmt.Sprintf("max_target_calls = %d: %d for the first run, and up to %d for re-runs",
+			c.MaxCalls, c.PlannedPerRun, c.WorstCase-c.PlannedPerRun)}
+	}
+
+	return []string{"Worst case",
+		fmt.Sprintf("%s, within max_target_calls = %d", triage.Arithmetic(c.Rule, c.Size), c.MaxCalls)}
 }
 
 func (c Checkup) suite() string {

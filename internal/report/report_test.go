@@ -16,6 +16,7 @@ func TestARuleIsReadBackAsItWasWritten(t *testing.T) {
 	rules := []cycle.Rule{
 		{MaxReruns: 2, StructuralCases: 3},
 		{MaxReruns: 4, MinReds: 3, Rerun: cycle.RerunSuspects, StructuralCases: 2, TransientErrors: 1},
+		{FalseWakes: 0.125, MaxReruns: 15, Rerun: cycle.RerunSuspects},
 	}
 	for _, rule := range rules {
 		_, read, err := config.ParseCandidate("rule.toml", []byte(report.RuleTOML(rule)))

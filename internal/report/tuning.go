@@ -2,8 +2,8 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strconv"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -12,63 +12,104 @@ import (
 	"github.com/operator/operator/internal/tuning"
 )
 
-// thinEvidence is the count of reds, or of re-runs, below which a rate is little better than a guess.
-const thinEvidence = 30
+const (
+	assumedNoise = "%s, each red in %s%% of runs and erroring in %s%%. That is assumed, and was not measured:\n" +
+		"in a real suite most cases never vary and some are very flaky, which is much harder on a fixed rule.\n"
+	noneBetter = "No alternative is clearly better than the rule in force.\n"
+	mustNarrow = "\nWith rerun = \"suspects\", a command must run only the cases listed in the file " +
+		"that OPERATOR_CASES names.\n"
+)
 
-// Tuning renders what `operator tune` found, with the TOML to paste.
+// Tuning renders what `operator tune` found, with TOML to paste if an alternative is clearly better.
 func Tuning(t tuning.Tuning) string {
+	switch {
+	case t.Noise != nil && t.Current.Rule.Calibrated():
+		return assumed(*t.Noise) + "\n" + comparison(t)
+	case t.Noise != nil:
+		return assumed(*t.Noise) + "\n" + comparison(t) + "\n" + calibrateInstead
+	case t.Current == nil:
+		return outlook(t.Outlook)
+	default:
+		opening := "Each rule was played on suites that behave as the calibration says" + withErrors(*t.Current) + ".\n"
+
+		return opening + "\n" + comparison(t) + unwatchable(*t.Checks) + "\n" + advice(t)
+	}
+}
+
+func assumed(n tuning.Noise) string {
+	return fmt.Sprintf(assumedNoise,
+		display.Count(n.Size.Cases, "case"), significant(100*n.Rate, 3), significant(100*n.Errors, 3))
+}
+
+// comparison is a table with a column for the rule in force and for each alternative.
+func comparison(t tuning.Tuning) string {
 	rows := [][]string{
 		{""},
-		{"False wakes in 100 cycles"},
-		{"Calls a cycle, in suites"},
+		{"false_wakes"},
+		{"rerun"},
+		{"max_reruns"},
+		{"max_target_calls"},
+		{"False wakes in 100"},
+		{"Calls a cycle, in whole runs"},
 		{"Calls at worst"},
-		{"Cycles to notice a case always red"},
-		{"  red half of the time"},
-		{"  red a quarter of the time"},
+		{"Healthy cycles played"},
+		{"Cycles to notice that (trials)"},
 	}
-	addColumn(rows, "In force", t.Current)
-	if improves(t) {
-		addColumn(rows, "Proposed", *t.Proposed)
-	}
-
-	return noiseRates(t.Noise) + "\n" + evidence(t.Noise) + "\n\n" + columns(rows) + "\n" + advice(t)
-}
-
-// improves reports whether a rule was found that differs from the one in force.
-func improves(t tuning.Tuning) bool {
-	return t.Proposed != nil && !t.Proposed.Rule.Same(t.Current.Rule)
-}
-
-func noiseRates(n tuning.Noise) string {
-	return fmt.Sprintf("%s. A case is red in %.2g%% of runs and errors in %.2g%%; "+
-		"a red carries into the next run %.0f%% of the time.",
-		display.Count(n.Size.Cases, "case"), 100*n.Rate, 100*n.Errors, 100*n.Carry)
-}
-
-func evidence(n tuning.Noise) string {
-	if n.Cycles == 0 {
-		return "Evidence: none. These rates are assumed, the same for every case."
+	for _, n := range t.Current.Notices {
+		label := faultLabel(n.Fault)
+		if t.Noise != nil {
+			label = strings.Replace(label, "sure ", "", 1) // all the cases are alike
+		}
+		rows = append(rows, []string{label})
 	}
 
-	text := fmt.Sprintf("Evidence: %s with %s, and %s after a red.",
-		display.Count(n.Cycles, "cycle"), display.Count(n.Reds, "first-run red"), display.Count(n.Repeats, "re-run"))
-	if n.Reds < thinEvidence || n.Repeats < thinEvidence {
-		text += " That is thin, so take the figures as a guess."
+	addColumn(rows, "In force", *t.Current)
+	for _, p := range t.Alternatives {
+		addColumn(rows, title(p.Setting, t.Current.Setting), p)
 	}
 
-	return text
+	return table(rows)
 }
 
-// addColumn adds a prediction's figures to the rows that [Tuning] labels.
+// title names an alternative by how it differs from the setting in force.
+func title(s, inForce tuning.Setting) string {
+	switch {
+	case !inForce.Rule.Calibrated():
+		return "Calibrated"
+	case s.Rule.FalseWakes < inForce.Rule.FalseWakes:
+		return "Quieter"
+	case s.Rule.FalseWakes > inForce.Rule.FalseWakes:
+		return "Keener"
+	case s.Rule.Narrowed() == inForce.Rule.Narrowed():
+		return "More re-runs"
+	case s.Rule.Narrowed():
+		return "Narrowed"
+	default:
+		return "Whole suite"
+	}
+}
+
+// addColumn adds a prediction's figures to the rows that comparison labels.
 func addColumn(rows [][]string, title string, p tuning.Prediction) {
+	declared := "none: fixed"
+	if p.Rule.Calibrated() {
+		declared = fmt.Sprint(p.Rule.FalseWakes)
+	}
+
 	column := []string{
 		title,
-		rounded(p.FalseWakes),
-		fmt.Sprintf("%.2f", p.Suites),
+		declared,
+		string(p.Rule.WithDefaults().Rerun),
+		strconv.Itoa(p.Rule.MaxReruns),
+		strconv.Itoa(p.Budget),
+		falseWakesIn100(p),
+		suites(p),
 		strconv.Itoa(p.WorstCase),
-		rounded(p.Always),
-		rounded(p.Half),
-		rounded(p.Quarter),
+		strconv.Itoa(p.Cycles),
+		"",
+	}
+	for _, n := range p.Notices {
+		column = append(column, fmt.Sprintf("%s (%d)", wait(n), n.Trials))
 	}
 
 	for i, value := range column {
@@ -76,39 +117,32 @@ func addColumn(rows [][]string, title string, p tuning.Prediction) {
 	}
 }
 
-// rounded shows a prediction with no more digits than it deserves: 412, 4.1, 0.41 or "under 0.01".
-func rounded(v float64) string {
-	switch {
-	case v >= 100:
-		return fmt.Sprint(math.Round(v))
-	case v >= 1:
-		return fmt.Sprintf("%.1f", v)
-	case v < 0.005:
-		return "under 0.01"
-	default:
-		return fmt.Sprintf("%.2f", v)
-	}
-}
-
 func advice(t tuning.Tuning) string {
-	budget := fmt.Sprintf("max_target_calls = %d", t.Budget)
-
-	switch {
-	case improves(t):
-		return "The best rule found within " + budget + ", to paste over yours:\n\n" + RuleTOML(t.Proposed.Rule)
-	case t.Proposed != nil:
-		return "The rule in force is the best found within " + budget + ".\n"
-	default:
-		return fmt.Sprintf("No rule fits %s: one run alone makes %d calls.\n", budget, t.Noise.Size.Calls())
+	if t.Proposed == nil {
+		return noneBetter
 	}
+
+	proposed := t.Proposed.Setting
+	text := fmt.Sprintf("%q is clearly better. To paste over yours:\n\n%s",
+		title(proposed, t.Current.Setting), RuleTOML(proposed.Rule))
+
+	if proposed.Budget != t.Budget {
+		text += fmt.Sprintf("\n[budget]\nmax_target_calls = %d\n", proposed.Budget)
+	}
+	if proposed.Rule.Narrowed() && !t.Current.Rule.Narrowed() {
+		text += mustNarrow
+	}
+
+	return text
 }
 
 // ruleTable is a stopping rule under the keys that a config gives it.
 type ruleTable struct {
+	FalseWakes      float64     `toml:"false_wakes,omitempty"`
 	MaxReruns       int         `toml:"max_reruns"`
-	MinReds         int         `toml:"min_reds"`
+	MinReds         int         `toml:"min_reds,omitempty"`
 	Rerun           cycle.Rerun `toml:"rerun"`
-	StructuralCases int         `toml:"structural_flip_cases"`
+	StructuralCases int         `toml:"structural_flip_cases,omitempty"`
 	TransientErrors int         `toml:"transient_errors"`
 }
 
@@ -116,6 +150,7 @@ type ruleTable struct {
 func RuleTOML(r cycle.Rule) string {
 	r = r.WithDefaults()
 	table := ruleTable{
+		FalseWakes:      r.FalseWakes,
 		MaxReruns:       r.MaxReruns,
 		MinReds:         r.MinReds,
 		Rerun:           r.Rerun,
@@ -123,7 +158,7 @@ func RuleTOML(r cycle.Rule) string {
 		TransientErrors: r.TransientErrors,
 	}
 
-	// Integers and a string always encode.
+	// Numbers and a string always encode.
 	text, _ := toml.Marshal(map[string]ruleTable{"stopping_rule": table})
 
 	return string(text)

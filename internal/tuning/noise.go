@@ -1,61 +1,65 @@
 package tuning
 
-import "github.com/operator/operator/internal/cycle"
+import (
+	"fmt"
+	"math/rand/v2"
 
-// What is assumed of a suite that has no journal.
-const (
-	UsualNoise  = 0.01
-	UsualErrors = 0.001
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/play"
+	"github.com/operator/operator/internal/weigh"
 )
 
 // MaxCases is the largest suite that can be assumed.
-const MaxCases = 1_000_000
+const MaxCases = 100_000
 
-// certain is a weight of evidence so large that no run changes the estimate.
-const certain = 1e9
-
-// Noise is a model of how a suite goes red when nothing is wrong.
+// Noise is a suite that a person has described. Its cases are all alike, and independent of each other.
 type Noise struct {
 	Size cycle.Size `json:"size"`
-	// Rate is the mean chance that a case is red in a run.
-	Rate float64 `json:"rate"`
-	// Carry is the chance that a red simply repeats in the next run of its cycle.
-	Carry float64 `json:"carry"`
-	// Errors is the chance that a case errors in a run.
+	// Rate is the chance that a case is red in a run, and Errors that it errors.
+	Rate   float64 `json:"rate"`
 	Errors float64 `json:"errors"`
-
-	// The evidence: cycles used, first-run reds in them, and re-runs that followed a red.
-	Cycles  int `json:"cycles"`
-	Reds    int `json:"reds"`
-	Repeats int `json:"reruns_after_red"`
-
-	groups []group
 }
 
-// group is some cases whose chance of a red has the same Beta distribution.
-type group struct {
-	cases int
-	// red and green are the distribution's weights. They read as runs seen: 1 and
-	// 99 is a rate of 1% that a few more runs could move, and 100 and 9,900 is a firm one.
-	red   float64
-	green float64
-	// isAggregate marks the one group that stands for the run-wide checks.
-	isAggregate bool
-}
+// under returns the suite's game under a setting. The fixed rule has a baseline in
+// which every case passed, and the calibrated rule is calibrated afresh each time.
+func (n Noise) under(setting Setting) game {
+	g := game{Setting: setting, size: n.Size, errors: n.Errors}
+	world := play.World{Errors: n.Errors}
+	var baseline cycle.Baseline
 
-// groupWithRate returns a group whose rate is known for certain.
-func groupWithRate(cases int, rate float64) group {
-	return group{cases: cases, red: rate * certain, green: (1 - rate) * certain}
-}
+	for i := range n.Size.Cases {
+		check := cycle.Check{Case: fmt.Sprintf("%06d", i), Assertion: "check"}
+		passed := cycle.Observation{Check: check, Samples: []cycle.Sample{{Pass: true}}}
 
-func (g group) rate() float64 { return g.red / (g.red + g.green) }
-
-// Assume returns the model of a suite whose cases are all alike and independent.
-func Assume(size cycle.Size, rate, errors float64) Noise {
-	return Noise{
-		Size:   size,
-		Rate:   rate,
-		Errors: errors,
-		groups: []group{groupWithRate(size.Cases, rate)},
+		world.Checks = append(world.Checks, play.Truth{Check: check, Rate: 1 - n.Rate})
+		baseline.Observations = append(baseline.Observations, passed)
+		g.lines = append(g.lines, cycle.LineOf(passed))
 	}
+
+	g.setUp = func(random *rand.Rand) (play.World, player, int) {
+		if !setting.Rule.Calibrated() {
+			return world, play.Fixed{Rule: setting.Rule, Baseline: baseline}, 0
+		}
+
+		watch, calls := play.Calibrate(world, weigh.DefaultRuns, setting.Rule.Rerun, random)
+		if setting.Rule.FalseWakes != watch.Rule.FalseWakes {
+			watch.Scale = weigh.NewScale(cycle.Calibration{Lines: watch.Scale.Lines()}, setting.Rule.FalseWakes)
+		}
+		watch.Rule = setting.Rule
+		watch.Budget = setting.Budget / max(n.Size.CallsPerCase, 1)
+
+		return world, &watch, calls
+	}
+
+	return g
+}
+
+// calibrated returns the setting that `operator calibrate` would propose for the suite.
+func (n Noise) calibrated() Setting {
+	const measured = 1_000_000
+
+	rule := weigh.DefaultRule
+	rule.TransientErrors = weigh.FitTransientErrors(n.Size.Cases, int(n.Errors*measured), measured)
+
+	return Setting{Rule: rule, Budget: weigh.FitBudget(n.Size)}
 }

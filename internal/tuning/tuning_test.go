@@ -1,130 +1,237 @@
 package tuning
 
 import (
-	"slices"
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/operator/operator/internal/cycle"
-	"github.com/operator/operator/internal/test/simulate"
 	"github.com/operator/operator/internal/test/testbed"
+	"github.com/operator/operator/internal/weigh"
 )
 
-func atMost[N int | float64](t *testing.T, what string, got, limit N) {
-	t.Helper()
+func calibratedSuite() (cycle.Plan, Setting) {
+	random := rand.New(rand.NewPCG(1, 1))
+	plan := calibrate(passFail(random), random)
 
-	if got > limit {
-		t.Errorf("%s = %v, want at most %v", what, got, limit)
-	}
+	return plan, Setting{Rule: weigh.DefaultRule, Budget: weigh.FitBudget(plan.Size)}
 }
 
-func withinAFactorOfTwo(t *testing.T, what string, predicted, measured float64) {
-	t.Helper()
-
-	if ratio := predicted / measured; ratio < 0.5 || ratio > 2 {
-		t.Errorf("%s: predicted %v, measured %v", what, predicted, measured)
-	}
-}
-
-func TestTheProposedRuleMeetsItsGoals(t *testing.T) {
+func TestTheSameSuiteGetsTheSameFigures(t *testing.T) {
 	t.Parallel()
 
-	tests := []struct {
-		name  string
-		suite simulate.Suite
-	}{
-		{name: "small", suite: simulate.Suite{Cases: 50, Noise: 0.01}},
-		{name: "large", suite: simulate.Suite{Cases: 500, Noise: 0.01}},
-		{name: "small with errors", suite: simulate.Suite{Cases: 50, Noise: 0.01, Errors: 0.001}},
-		{name: "large with errors", suite: simulate.Suite{Cases: 500, Noise: 0.01, Errors: 0.001}},
-	}
+	plan, setting := calibratedSuite()
+	play := func() Prediction { return predict(newSuite(plan, &cycle.Journal{}).under(setting), 100_000) }
 
-	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			t.Parallel()
+	testbed.Same(t, "the prediction", play(), play())
+}
 
-			noise := Assume(tt.suite.Size(), tt.suite.Noise, tt.suite.Errors)
-			rule := noise.Propose(3*tt.suite.Cases, cycle.RerunSuspects, cycle.RerunSuite).Rule
-			t.Logf("proposed %+v", rule)
+func TestTheBudgetIsInCallsAndNotInCases(t *testing.T) {
+	t.Parallel()
 
-			got := tt.suite.Measure(rule, 6000, 1)
-			atMost(t, "false wakes", got.FalseWakes, 0.5)
-			atMost(t, "cost in suites", got.Suites, 1.1)
+	plan, setting := calibratedSuite()
+	plan.CallsPerCase = 5
+	setting.Budget = plan.Calls()
 
-			// This is measured on a tenth as many cycles, so its bound allows for chance.
-			// The benchmark has the large sample.
-			atMost(t, "cycles to notice", got.Notice, 2.8)
+	p := predict(newSuite(plan, &cycle.Journal{}).under(setting), 20_000)
+
+	testbed.Equal(t, "calls", p.Calls, 300)
+	testbed.Equal(t, "worst case", p.WorstCase, 300)
+}
+
+func TestALowerIsBetterScoreWorsensByRising(t *testing.T) {
+	t.Parallel()
+
+	plan := cycle.Plan{Size: cycle.Size{Cases: 40, CallsPerCase: 1}}
+	plan.Baseline.Terms = map[string]cycle.ScoreTerms{"latency": {LowerIsBetter: true}}
+	for i := range plan.Cases {
+		plan.Baseline.Lines = append(plan.Baseline.Lines, cycle.Line{
+			Check:  cycle.Check{Case: fmt.Sprint(i), Assertion: "latency"},
+			Tally:  cycle.Tally{Passes: 10, Trials: 10},
+			Mean:   800,
+			Spread: 20,
+			Scored: 10,
 		})
 	}
+
+	p := predict(newSuite(plan, &cycle.Journal{}).under(Setting{Rule: weigh.DefaultRule, Budget: 200}), 50_000)
+
+	waits := map[Fault]float64{}
+	for _, n := range p.Notices {
+		waits[n.Fault] = n.Cycles
+	}
+	near(t, "one score", waits[OneScoreFalls], 1, 0, 0.2)
+	near(t, "all scores", waits[AllScoresFall], 1, 0, 0.2)
 }
 
-func TestPredictionsHoldWithinAFactorOfTwo(t *testing.T) {
+func TestQuietCyclesSharpenThePrediction(t *testing.T) {
 	t.Parallel()
 
-	inForce := cycle.Rule{MaxReruns: 2, StructuralCases: 4}
+	plan, setting := calibratedSuite()
+	watch := replay{
+		Setting: setting,
+		size:    plan.Size,
+		scale:   weigh.NewScale(plan.Baseline.Calibration(), setting.Rule.FalseWakes),
+		random:  rand.New(rand.NewPCG(2, 2)),
+	}
+
+	// Every case that ever passed now always does, until the last breaks.
+	cases := passFail(rand.New(rand.NewPCG(1, 1)))
+	for i := range cases {
+		cases[i].rate = min(1e9*cases[i].rate, 1)
+	}
+	for range 100 {
+		watch.cycle(cases)
+	}
+	cases[59].rate = 0
+	testbed.Equal(t, "the last verdict", watch.cycle(cases).Verdict, cycle.Drift)
+
+	j := &cycle.Journal{Entries: []*cycle.Entry{{Evidence: watch.evidence.Pack()}}}
+	before := predict(newSuite(plan, &cycle.Journal{}).under(setting), 200_000)
+	after := predict(newSuite(plan, j).under(setting), 200_000)
+
+	if after.Notices[3].Cycles > 0.8*before.Notices[3].Cycles {
+		t.Errorf("with the journal %+v, and without %+v", after.Notices[3], before.Notices[3])
+	}
+	testbed.Equal(t, "the conviction is played as false wakes", after.TooNoisy(), false)
+}
+
+func TestOnlyAClearlyBetterAlternativeIsProposed(t *testing.T) {
+	t.Parallel()
+
+	current := Prediction{
+		Setting: Setting{Rule: weigh.DefaultRule},
+		Low:     0.2,
+		High:    0.6,
+		Suites:  2,
+		Notices: []Notice{{Trials: 100, Cycles: 4, Doubt: 0.1}},
+	}
+	changed := func(change func(*Prediction)) Prediction {
+		p := current
+		p.Notices = []Notice{{Trials: 100, Cycles: 1, Doubt: 0.1}}
+		change(&p)
+
+		return p
+	}
+
 	tests := []struct {
-		name  string
-		suite simulate.Suite
+		name     string
+		other    Prediction
+		proposed bool
 	}{
-		{name: "even noise", suite: simulate.Suite{Cases: 50, Noise: 0.01}},
-		{name: "uneven noise", suite: simulate.Suite{Cases: 50, Noise: 0.01, Uneven: true}},
-		{name: "reds that carry over", suite: simulate.Suite{Cases: 50, Noise: 0.01, Carry: 0.3}},
-		{name: "errors", suite: simulate.Suite{Cases: 50, Noise: 0.01, Errors: 0.001}},
+		{name: "the same", other: current},
+		{name: "sooner", other: changed(func(*Prediction) {}), proposed: true},
+		{name: "sooner, perhaps by luck", other: changed(func(p *Prediction) { p.Notices[0].Doubt = 1.5 })},
+		{name: "sooner but much dearer", other: changed(func(p *Prediction) { p.Suites = 3 })},
+		{name: "sooner but noisier", other: changed(func(p *Prediction) { p.Low = 1 })},
+		{name: "sooner by allowing more wakes", other: changed(func(p *Prediction) { p.Rule.FalseWakes = 2 })},
+		{name: "sooner but often blind", other: changed(func(p *Prediction) { p.Notices[0].Missed = 11 })},
+		{
+			name: "cheaper",
+			other: changed(func(p *Prediction) {
+				p.Suites = 1.2
+				p.Notices = current.Notices
+			}),
+			proposed: true,
+		},
+		{
+			name: "cheaper but slower",
+			other: changed(func(p *Prediction) {
+				p.Suites = 1.2
+				p.Notices[0].Cycles = 8
+			}),
+		},
 	}
 
 	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			t.Parallel()
+		testbed.Equal(t, tt.name, best(current, []Prediction{tt.other}) != nil, tt.proposed)
+	}
+}
 
-			noise, _ := Estimate(tt.suite.Journal(inForce, cycle.Policy{}, 1000, 7))
-			tuning := Tune(noise, inForce, 150)
+// journalOf makes a journal from words. A word has the cases that fell, or is "-" for a clean cycle or "!" for
+// an outage. "+" before it is a new baseline, and "=yes" or "=no" after it is an answer.
+func journalOf(words string) *cycle.Journal {
+	j := &cycle.Journal{}
+	baseline := "0"
 
-			for _, predicted := range []Prediction{tuning.Current, *tuning.Proposed} {
-				t.Logf("under %+v", predicted.Rule)
+	for i, word := range strings.Fields(words) {
+		key := fmt.Sprint(i + 1)
+		word, answer, answered := strings.Cut(word, "=")
+		if answered {
+			j.Answers = append(j.Answers, cycle.Answer{Key: key, Wanted: cycle.Wanted(answer)})
+		}
 
-				measured := tt.suite.Measure(predicted.Rule, 20_000, 2)
-				withinAFactorOfTwo(t, "false wakes", predicted.FalseWakes, measured.FalseWakes)
-				withinAFactorOfTwo(t, "cost in suites", predicted.Suites, measured.Suites)
-				withinAFactorOfTwo(t, "cycles to notice", predicted.Half, measured.Notice)
+		word, approved := strings.CutPrefix(word, "+")
+		if approved {
+			baseline = key
+		}
+
+		e := &cycle.Entry{Key: key, BaselineKey: baseline, Ruling: cycle.Ruling{Verdict: cycle.Drift, Escalate: true}}
+		switch word {
+		case "-":
+			e.Ruling = cycle.Ruling{Verdict: cycle.Clean}
+		case "!":
+			e.Verdict = cycle.SystemError
+		default:
+			for _, id := range word {
+				e.Reds = append(e.Reds, cycle.Red{Check: cycle.Check{Case: string(id)}, Decisive: true})
 			}
-		})
+		}
+		j.Entries = append(j.Entries, e)
+	}
+
+	return j
+}
+
+func TestFalseWakesAreCountedFromTheJournal(t *testing.T) {
+	t.Parallel()
+
+	tests := []struct {
+		name, journal string
+		want          Measured
+	}{
+		{name: "it went away", journal: "a a -", want: Measured{Cycles: 3, Escalated: 2, WentAway: 2}},
+		{name: "another took its place", journal: "a b", want: Measured{Cycles: 2, Escalated: 2, WentAway: 1}},
+		{name: "one of two is still down", journal: "ab b", want: Measured{Cycles: 2, Escalated: 2}},
+		{name: "it was approved", journal: "a +- -", want: Measured{Cycles: 3, Escalated: 1}},
+		{name: "an outage clears nothing", journal: "a !", want: Measured{Cycles: 2, Escalated: 2}},
+		{name: "an outage is real", journal: "! -", want: Measured{Cycles: 2, Escalated: 1}},
+		{name: "one yes covers its fall", journal: "a a=yes a -", want: Measured{Cycles: 4, Escalated: 3}},
+		{name: "but not the next", journal: "a=yes - a -", want: Measured{Cycles: 4, Escalated: 2, WentAway: 1}},
+		{name: "a no counts once", journal: "a=no - !=no", want: Measured{Cycles: 3, Escalated: 2, AnsweredNo: 2}},
+	}
+
+	for _, tt := range tests {
+		testbed.Same(t, tt.name, *Measure(journalOf(tt.journal), cycle.Rule{MaxReruns: 2}), tt.want)
 	}
 }
 
-func TestTheFateOfASuspectThatIsRedHalfOfTheTime(t *testing.T) {
+func TestCyclesUnderAnotherRuleAreLeftOut(t *testing.T) {
 	t.Parallel()
 
-	got := Noise{}.follow(groupWithRate(1, 0.5), cycle.Rule{MaxReruns: 2, MinReds: 2})
-	want := fate{drifts: 0.75, needsRerun: []float64{1, 0.5}, runsAtStake: 1}
+	j := journalOf("a - -")
+	j.Entries[0].Rule = cycle.Rule{MaxReruns: 1}
 
-	testbed.Same(t, "fate", got, want, cmp.AllowUnexported(fate{}), cmpopts.EquateApprox(0, 1e-6))
+	testbed.Same(t, "measured", *Measure(j, cycle.Rule{MaxReruns: 2}), Measured{Cycles: 2, OtherRules: 1})
 }
 
-func TestRealRegressionsAreNotLearnedAsNoise(t *testing.T) {
+func TestARateCanBeDrawnFromAnyBelief(t *testing.T) {
 	t.Parallel()
 
-	rule := cycle.Rule{MaxReruns: 2, StructuralCases: 6}
-	healthy := simulate.Suite{Cases: 50, Noise: 0.01}.Journal(rule, cycle.Policy{}, 200, 1)
-	regressed := simulate.Suite{Cases: 50, Noise: 0.01, Sick: 1}.Journal(rule, cycle.Policy{}, 30, 2)
-	outage := simulate.Suite{Cases: 50, Noise: 0.9}.Journal(rule, cycle.Policy{}, 5, 3)
+	const draws = 2000
+	runs := []float64{1.0 / 32, 1, 5.5, 300, 1e6}
+	random := rand.New(rand.NewPCG(3, 3))
 
-	noise, _ := Estimate(&cycle.Journal{Entries: slices.Concat(healthy.Entries, regressed.Entries, outage.Entries)})
+	for _, passes := range runs {
+		for _, fails := range runs {
+			belief := weigh.Belief{Passes: passes, Fails: fails}
 
-	atMost(t, "rate", noise.Rate, 0.013)
-	atMost(t, "carry", noise.Carry, 0.05)
-	testbed.Equal(t, "cycles used", noise.Cycles, 230)
-}
-
-func TestNoRuleIsProposedOverTheBudget(t *testing.T) {
-	t.Parallel()
-
-	noise := Assume(cycle.Size{Cases: 500, CallsPerCase: 1}, 0.01, 0.001)
-	for _, budget := range []int{500, 520, 600, 1500} {
-		proposed := Tune(noise, cycle.Rule{MaxReruns: 2, StructuralCases: 2}, budget).Proposed
-		atMost(t, "worst case", proposed.WorstCase, budget)
+			mean := 0.0
+			for range draws {
+				mean += drawTruth(cycle.Line{}, belief, 0, random).Rate / draws
+			}
+			near(t, fmt.Sprintf("the mean of %+v", belief), mean, belief.Rate(), 0, 0.03)
+		}
 	}
-
-	testbed.Equal(t, "with less than one run", Tune(noise, cycle.Rule{StructuralCases: 2}, 499).Proposed, nil)
 }

@@ -9,16 +9,11 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/test/simulate"
-	"github.com/operator/operator/internal/tuning"
 )
 
 const simulatedCycles = 100_000
 
-var (
-	// tunedGoal is what a proposed rule must reach when reds are even and independent.
-	tunedGoal = simulate.Result{FalseWakes: 0.5, Suites: 1.1, Notice: 2.6}
-	noGoal    = simulate.Result{FalseWakes: math.Inf(1), Suites: math.Inf(1), Notice: math.Inf(1)}
-)
+var noGoal = simulate.Result{FalseWakes: math.Inf(1), Suites: math.Inf(1), Notice: math.Inf(1)}
 
 var noises = []struct {
 	name  string
@@ -30,7 +25,7 @@ var noises = []struct {
 	{name: "carried", suite: simulate.Suite{Noise: 0.01, Carry: 0.3}},
 }
 
-// rules plays three of three, and the rule that tune proposes, over each kind of noise.
+// rules plays three of three over each kind of noise.
 func rules() {
 	header("Cases", "Noise", "Rule", "False wakes in 100", "Calls, in suites", "Cycles to notice")
 
@@ -43,25 +38,10 @@ func rules() {
 		for _, noise := range noises {
 			suite := noise.suite
 			suite.Cases = size.cases
-			proposed, goal := propose(suite, threeOfThree)
 
 			playRule(noise.name, suite, threeOfThree, noGoal)
-			playRule(noise.name, suite, proposed, goal)
 		}
 	}
-}
-
-// propose returns the rule that tune gives for a suite, and its goal. Noise that
-// is uneven or carried cannot be stated as a rate, so it is estimated from a journal.
-func propose(s simulate.Suite, current cycle.Rule) (cycle.Rule, simulate.Result) {
-	noise := tuning.Assume(s.Size(), s.Noise, s.Errors)
-	goal := tunedGoal
-	if s.Uneven || s.Carry > 0 {
-		noise, _ = tuning.Estimate(s.Journal(current, cycle.Policy{}, 2000, 1))
-		goal = noGoal
-	}
-
-	return tuning.Tune(noise, current, 3*s.Cases).Proposed.Rule, goal
 }
 
 // playRule prints the row of one rule on one suite.
