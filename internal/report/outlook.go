@@ -144,7 +144,7 @@ func wait(n tuning.Notice) string {
 	case n.Missed == n.Trials:
 		return fmt.Sprintf("over %d", tuning.Horizon)
 	case n.Missed > 0:
-		return fmt.Sprintf("%.0f or more", n.Cycles)
+		return fmt.Sprintf("%.0f or more", math.Floor(n.Cycles))
 	case n.Doubt < firm:
 		return fmt.Sprintf("%.1f", n.Cycles)
 	default:

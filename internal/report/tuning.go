@@ -26,7 +26,7 @@ func Tuning(t tuning.Tuning) string {
 	case t.Noise != nil && t.Current.Rule.Calibrated():
 		return assumed(*t.Noise) + "\n" + comparison(t)
 	case t.Noise != nil:
-		return assumed(*t.Noise) + "\n" + comparison(t) + "\n" + calibrateInstead
+		return assumed(*t.Noise) + "\n" + comparison(t) + "\n" + byAccident(*t.Current) + calibrateInstead
 	case t.Current == nil:
 		return outlook(t.Outlook)
 	default:
@@ -39,6 +39,17 @@ func Tuning(t tuning.Tuning) string {
 func assumed(n tuning.Noise) string {
 	return fmt.Sprintf(assumedNoise,
 		display.Count(n.Size.Cases, "case"), significant(100*n.Rate, 3), significant(100*n.Errors, 3))
+}
+
+// byAccident is for a rule whose short waits would otherwise look like a merit.
+func byAccident(p tuning.Prediction) string {
+	const often = 10
+
+	if p.Low < often {
+		return ""
+	}
+
+	return "The rule in force wakes people so often that it notices faults by accident.\n"
 }
 
 // comparison is a table with a column for the rule in force and for each alternative.

@@ -105,7 +105,14 @@ func (r *replay) cycle(cases []hidden) cycle.Classification {
 
 // waitFor returns the cycles until a change is noticed: to the case nearest a rate or, if that is 0, to all.
 func (r replay) waitFor(cases []hidden, near float64, change func(*hidden)) float64 {
-	victim := slices.MinFunc(cases, func(a, b hidden) int {
+	// A flaky case is one that the calibration shows to be so.
+	var candidates []hidden
+	for i, line := range r.scale.Lines() {
+		if varied := line.Passes > 0 && line.Fails() > 1; varied == (near == 0.75) {
+			candidates = append(candidates, cases[i])
+		}
+	}
+	victim := slices.MinFunc(candidates, func(a, b hidden) int {
 		return int(1e9 * (math.Abs(a.rate-near) - math.Abs(b.rate-near)))
 	})
 
@@ -134,10 +141,20 @@ func (f figures) add(name string, value float64) { f[name] += value / suitesOfAK
 
 const suitesOfAKind = 80
 
-func (f figures) addPrediction(p Prediction) {
-	f.add("false wakes", p.FalseWakes)
-	f.add("suites", p.Suites)
-	for _, n := range p.Notices {
+// woken is the share of worlds with a false wake in their lifetime. One unlucky
+// world can have dozens, so their number would need far more suites to compare.
+const woken = "worlds with a false wake"
+
+func (f figures) addPrediction(g game) {
+	const work = 5000
+
+	healthy := g.table(0, 2*work).playHealthy()[0]
+	f.add("suites", healthy.suites/float64(healthy.cycles))
+	if healthy.wakes > 0 {
+		f.add(woken, 1)
+	}
+
+	for _, n := range predict(g, work).Notices {
 		f.add(string(n.Fault), n.Cycles)
 	}
 }
@@ -154,10 +171,12 @@ func (f figures) addReplay(r replay, cases []hidden) {
 		f.add(string(FlakyBreaks), r.waitFor(cases, 0.75, func(c *hidden) { c.rate = 0 }))
 	}
 
+	woke := false
 	for range lifetime {
-		if r.cycle(cases).Verdict.Escalates() {
-			f.add("false wakes", 100.0/lifetime)
-		}
+		woke = r.cycle(cases).Verdict.Escalates() || woke
+	}
+	if woke {
+		f.add(woken, 1)
 	}
 	f.add("suites", float64(r.calls)/float64(lifetime*len(cases)))
 }
@@ -190,7 +209,7 @@ func TestPredictionsHoldInAReplayOfTheSameSuites(t *testing.T) {
 			t.Parallel()
 
 			predicted := figures{}
-			replayed := figures{"false wakes": 0}
+			replayed := figures{}
 			for seed := range uint64(suitesOfAKind) {
 				random := rand.New(rand.NewPCG(seed, 99))
 				cases := tt.suite(random)
@@ -206,14 +225,14 @@ func TestPredictionsHoldInAReplayOfTheSameSuites(t *testing.T) {
 				g := newSuite(plan, &cycle.Journal{}).under(setting)
 				g.seed = seed + 1000
 
-				predicted.addPrediction(predict(g, 16_000))
+				predicted.addPrediction(g)
 				replayed.addReplay(replay{Setting: setting, size: plan.Size, scale: scale, random: random}, cases)
 			}
 
-			near(t, "false wakes", predicted["false wakes"], replayed["false wakes"], 0.5, 0.7)
+			near(t, woken, predicted[woken], replayed[woken], 0, 0.2)
 			near(t, "suites", predicted["suites"], replayed["suites"], 0.15, 0)
 
-			delete(replayed, "false wakes")
+			delete(replayed, woken)
 			delete(replayed, "suites")
 			for fault, cycles := range replayed {
 				near(t, fault, predicted[fault], cycles, 0.3, 0.3)

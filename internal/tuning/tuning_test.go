@@ -88,11 +88,11 @@ func TestQuietCyclesSharpenThePrediction(t *testing.T) {
 	testbed.Equal(t, "the last verdict", watch.cycle(cases).Verdict, cycle.Drift)
 
 	j := &cycle.Journal{Entries: []*cycle.Entry{{Evidence: watch.evidence.Pack()}}}
-	before := predict(newSuite(plan, &cycle.Journal{}).under(setting), 200_000)
-	after := predict(newSuite(plan, j).under(setting), 200_000)
+	before := predict(newSuite(plan, &cycle.Journal{}).under(setting), 60_000)
+	after := predict(newSuite(plan, j).under(setting), 60_000)
 
-	if after.Notices[3].Cycles > 0.8*before.Notices[3].Cycles {
-		t.Errorf("with the journal %+v, and without %+v", after.Notices[3], before.Notices[3])
+	if after.Notices[2].Cycles > 0.5*before.Notices[2].Cycles {
+		t.Errorf("a halved case, with the journal %+v, and without %+v", after.Notices[2], before.Notices[2])
 	}
 	testbed.Equal(t, "the conviction is played as false wakes", after.TooNoisy(), false)
 }
