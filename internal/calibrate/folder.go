@@ -114,9 +114,9 @@ func (c *Calibrator) makeHome() error {
 func (c *Calibrator) checkApart() error {
 	for _, approved := range []string{c.Watch.Path, calibrationPath(c.Watch)} {
 		for _, name := range []string{proposedFolder, outsideFolder, savedFolder} {
-			if leadsInto(approved, home(c.Watch, name)) {
+			if folder := home(c.Watch, name); leadsInto(approved, folder) {
 				return fmt.Errorf("%s is in %s, or is a link that leads there, so a proposal would approve itself; "+
-					"keep it somewhere else", disk.Shown(c.WorkDir, approved), disk.Shown(c.WorkDir, home(c.Watch, name)))
+					"keep it somewhere else", disk.Shown(c.WorkDir, approved), disk.Shown(c.WorkDir, folder))
 			}
 		}
 	}
@@ -193,7 +193,8 @@ func (c *Calibrator) approving(files []file) []string {
 	}
 
 	if anyInside {
-		commands = append(commands, display.Quote("cp", "-r", shown(home(c.Watch, proposedFolder))+"/.", shown(c.Watch.Dir)))
+		contents := shown(home(c.Watch, proposedFolder)) + "/."
+		commands = append(commands, display.Quote("cp", "-r", contents, shown(c.Watch.Dir)))
 	}
 
 	return commands

@@ -13,7 +13,7 @@ import (
 const mostFailures = 3
 
 var errInterrupted = Failure{errors.New("interrupted, so there is no proposal; " +
-	"the same command goes on from the runs that were finished")}
+	"on a disk that lasts, the same command goes on from the runs that were finished")}
 
 // measure takes the saved runs, and then makes runs until the survey is done or the calls are spent.
 func (c *Calibrator) measure(ctx context.Context, m *measuring, saved *savedRuns) error {

@@ -56,8 +56,8 @@ func (c *Calibrator) editsSince(ctx context.Context, commit string) string {
 		return ""
 	}
 
-	patch := c.git(ctx, "diff", "--no-ext-diff", "--no-renames", "--binary", "--diff-filter=a", "--end-of-options", commit,
-		"--", ":(top)", ":(top,exclude,glob)**/.digline/**")
+	patch := c.git(ctx, "diff", "--no-ext-diff", "--no-renames", "--binary", "--diff-filter=a",
+		"--end-of-options", commit, "--", ":(top)", ":(top,exclude,glob)**/.digline/**")
 
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(patch)))
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/calibrate"
-	. "github.com/operator/operator/internal/test/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 )
 
 // screen returns what a terminal shows after some output.
@@ -33,10 +33,10 @@ func TestTheBarStaysBelowAllOtherOutput(t *testing.T) {
 	progress.Step(calibrate.Step{Done: 2, Of: 5, What: "the whole suite"})
 
 	const above = "one line\nan open line\noperator: a note\n"
-	Equal(t, "screen", screen(output.String()), above+"[########            ] run 3 of 5: the ")
+	testbed.Equal(t, "screen", screen(output.String()), above+"[########            ] run 3 of 5: the ")
 
 	progress.Close()
-	Equal(t, "screen at the end", screen(output.String()), above)
+	testbed.Equal(t, "screen at the end", screen(output.String()), above)
 }
 
 func TestALogHasALineForEachRun(t *testing.T) {
@@ -50,5 +50,6 @@ func TestALogHasALineForEachRun(t *testing.T) {
 	progress.Step(calibrate.Step{Done: 5, Of: 23, AtMost: true, What: "2 cases", Calls: 150})
 	progress.Close()
 
-	Equal(t, "log", output.String(), "operator: at most 9 calls\noperator: run 6 of at most 23: 2 cases; 150 calls so far\n")
+	testbed.Equal(t, "log", output.String(),
+		"operator: at most 9 calls\noperator: run 6 of at most 23: 2 cases; 150 calls so far\n")
 }

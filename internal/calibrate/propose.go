@@ -34,12 +34,19 @@ func (c *Calibrator) propose(m *measuring) (Result, error) {
 		Notes:      m.notes(proposed.Lines),
 	}
 
-	files, err := c.changedFiles(m.subject, proposed.Lines, report.Changes)
+	result, err := c.publish(m.subject, proposed.Lines, report)
+	if err == nil {
+		c.advisePromotion(&result.Report, m, proposed.Lines)
+	}
+
+	return result, err
+}
+
+// publish writes the files that must change, and adds to the report how to approve them.
+func (c *Calibrator) publish(s subject, lines []cycle.Line, report proposal.Report) (Result, error) {
+	files, err := c.changedFiles(s, lines, report.Changes)
 	if err != nil {
 		return Result{}, Failure{err}
-	}
-	for _, f := range files {
-		report.Files = append(report.Files, disk.Shown(c.WorkDir, f.target))
 	}
 
 	folders := c.sort(files)
@@ -48,7 +55,9 @@ func (c *Calibrator) propose(m *measuring) (Result, error) {
 	}
 
 	report.Commands = c.approving(files)
-	c.advisePromotion(&report, m, proposed.Lines)
+	for _, f := range files {
+		report.Files = append(report.Files, disk.Shown(c.WorkDir, f.target))
+	}
 
 	return Result{Report: report, Folders: folders}, nil
 }
@@ -121,7 +130,7 @@ func (m *measuring) notes(lines []cycle.Line) []string {
 	has := proposal.InventoryOfLines(lines)
 	for _, id := range m.subject.canaries {
 		if has[id] == nil {
-			notes = append(notes, fmt.Sprintf("The canary %s has no line, so it would watch nothing.", some([]string{id})))
+			notes = append(notes, "The canary "+some([]string{id})+" has no line, so it would watch nothing.")
 		}
 	}
 

@@ -23,7 +23,8 @@ func StaleWarning(w *watch.Watch) string {
 	}
 
 	return fmt.Sprintf("The proposal in %s is older than %s, so approving it would undo a later change. "+
-		"Delete it, or run operator calibrate again.", w.Shown(home(w, proposedFolder)), strings.Join(overtaken, " and "))
+		"Delete it, or run operator calibrate again.",
+		w.Shown(home(w, proposedFolder)), strings.Join(overtaken, " and "))
 }
 
 // stale reports whether a proposed file is older than its target, which is no mere copy of it.

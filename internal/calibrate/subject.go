@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -113,7 +112,8 @@ func (s subject) admit(request Request) error {
 		known = s.listed()
 	}
 
-	unknown := slices.DeleteFunc(slices.Clone(request.Only), func(id string) bool { return id != "" && known[id] != nil })
+	isCase := func(id string) bool { return id != "" && known[id] != nil }
+	unknown := slices.DeleteFunc(slices.Clone(request.Only), isCase)
 	if len(unknown) > 0 {
 		return fmt.Errorf("--only names %s, which cannot be measured again; "+
 			"give a case's id as the alert has it, or use --changed for a new case", some(unknown))
@@ -135,9 +135,8 @@ func (c *Calibrator) checkUntouched(s subject) error {
 		changed = c.Watch.Path
 	}
 
-	for _, path := range slices.Concat(slices.Collect(maps.Keys(now.Copies)), slices.Collect(maps.Keys(s.copies.Copies))) {
-		own := path == s.path || path == c.Instrument.OwnBaseline()
-		if own && !bytes.Equal(now.Copies[path], s.copies.Copies[path]) {
+	for _, path := range []string{s.path, c.Instrument.OwnBaseline()} {
+		if !bytes.Equal(now.Copies[path], s.copies.Copies[path]) {
 			changed = cmp.Or(changed, path)
 		}
 	}

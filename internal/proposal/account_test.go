@@ -8,12 +8,15 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/proposal"
-	. "github.com/operator/operator/internal/test/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/weigh"
 )
 
 func line(id string, passes, trials int) cycle.Line {
-	return cycle.Line{Check: cycle.Check{Case: id, Assertion: "rubric"}, Tally: cycle.Tally{Passes: passes, Trials: trials}}
+	return cycle.Line{
+		Check: cycle.Check{Case: id, Assertion: "rubric"},
+		Tally: cycle.Tally{Passes: passes, Trials: trials},
+	}
 }
 
 func scored(id, assertion string, mean, spread float64) cycle.Line {
@@ -61,7 +64,7 @@ func TestWhatCountsAsAFall(t *testing.T) {
 		{name: "a score falls", approved: scored("a", "x", 0.9, 0.02), now: scored("a", "x", 0.7, 0.02), fell: true},
 		{name: "a score jitters", approved: scored("a", "x", 0.9, 0.04), now: scored("a", "x", 0.87, 0.04)},
 		{name: "slower", approved: scored("a", "latency", 300, 5), now: scored("a", "latency", 500, 5), fell: true},
-		{name: "slower within the tolerance", approved: scored("a", "latency", 300, 5), now: scored("a", "latency", 390, 5)},
+		{name: "a little slower", approved: scored("a", "latency", 300, 5), now: scored("a", "latency", 390, 5)},
 		{name: "faster", approved: scored("a", "latency", 500, 5), now: scored("a", "latency", 300, 5)},
 	}
 	for _, test := range tests {
@@ -69,7 +72,7 @@ func TestWhatCountsAsAFall(t *testing.T) {
 			t.Parallel()
 
 			account := review([]cycle.Line{test.approved}, []cycle.Line{test.now})
-			Equal(t, "fell", len(account.Fell) == 1, test.fell)
+			testbed.Equal(t, "fell", len(account.Fell) == 1, test.fell)
 		})
 	}
 }
@@ -80,9 +83,9 @@ func TestASmallFallOfEveryCheckIsAShift(t *testing.T) {
 	scores := review(many(30, scored("a", "x", 0.9, 0.04)), many(30, scored("a", "x", 0.85, 0.04)))
 	passes := review(many(30, line("a", 16, 20)), many(30, line("a", 13, 20)))
 
-	Equal(t, "single falls", len(scores.Fell)+len(passes.Fell), 0)
-	Contains(t, proposal.Report{Account: scores}.String(), "mean:x  0.9 when approved; 0.85 now")
-	Contains(t, proposal.Report{Account: passes}.String(), "pass-rate  80.0% when approved; 65.0% now")
+	testbed.Equal(t, "single falls", len(scores.Fell)+len(passes.Fell), 0)
+	testbed.Contains(t, proposal.Report{Account: scores}.String(), "mean:x  0.9 when approved; 0.85 now")
+	testbed.Contains(t, proposal.Report{Account: passes}.String(), "pass-rate  80.0% when approved; 65.0% now")
 }
 
 func TestTheAccountHasTheWorstFirst(t *testing.T) {
@@ -104,9 +107,9 @@ func TestTheAccountHasTheWorstFirst(t *testing.T) {
 		"Added (2)", "canary", "rare",
 		"Always fail, which wakes nobody (1)", "broke",
 		"Too flaky", "rare",
-		"Canaries that varied, and would wake somebody (1)", "canary / rubric  passed 19 of 20",
+		"Canaries that varied (1)", "canary / rubric  passed 19 of 20",
 	} {
-		Contains(t, rest, next)
+		testbed.Contains(t, rest, next)
 		_, rest, _ = strings.Cut(rest, next)
 	}
 }
@@ -116,8 +119,8 @@ func TestATerminalIsShownEveryLossAndSomeOfTheRest(t *testing.T) {
 
 	text := proposal.Report{Account: review(many(30, line("a", 5, 5)), many(30, line("a", 0, 5)))}.String()
 
-	Equal(t, "falls shown", strings.Count(text, "passed 5 of 5 when approved"), 30)
-	Contains(t, text, "Always fail, which wakes nobody (30)", "and 10 more")
+	testbed.Equal(t, "falls shown", strings.Count(text, "passed 5 of 5 when approved"), 30)
+	testbed.Contains(t, text, "Always fail, which wakes nobody (30)", "and 10 more")
 }
 
 func TestANameCannotActInTheReport(t *testing.T) {
@@ -125,8 +128,8 @@ func TestANameCannotActInTheReport(t *testing.T) {
 
 	report := proposal.Report{Account: review(nil, []cycle.Line{line("@octocat\x1b[2J", 0, 5)})}
 
-	Lacks(t, report.String()+report.Markdown(), "\x1b")
-	Contains(t, report.Markdown(), "`@octocat")
+	testbed.Lacks(t, report.String()+report.Markdown(), "\x1b")
+	testbed.Contains(t, report.Markdown(), "`@octocat")
 }
 
 func observed(id string, pass bool) cycle.Observation {
@@ -142,8 +145,8 @@ func TestMerge(t *testing.T) {
 		{Check: cycle.Check{Case: "down"}}, {Check: edited.Check}, observed("kept", false), observed("new", true),
 	})
 
-	Same(t, "changed", suite.ChangedSince(proposal.InventoryOfLines(approved)), []string{"edited", "new"})
-	Same(t, "lines", proposal.Merge(approved, []cycle.Line{line("new", 5, 5), edited}, suite),
+	testbed.Same(t, "changed", suite.ChangedSince(proposal.InventoryOfLines(approved)), []string{"edited", "new"})
+	testbed.Same(t, "lines", proposal.Merge(approved, []cycle.Line{line("new", 5, 5), edited}, suite),
 		[]cycle.Line{line("down", 5, 5), edited, line("kept", 3, 20), line("new", 5, 5)})
 }
 
@@ -162,6 +165,6 @@ func TestTheTypicalRunIsNotTheGreenest(t *testing.T) {
 		{Observations: []cycle.Observation{observed("a", false), observed("b", false)}},
 	}
 
-	Equal(t, "among narrowed and errored runs", proposal.Typical(unfit, lines), -1)
-	Equal(t, "among all", proposal.Typical(slices.Concat(unfit, whole), lines), 3)
+	testbed.Equal(t, "among narrowed and errored runs", proposal.Typical(unfit, lines), -1)
+	testbed.Equal(t, "among all", proposal.Typical(slices.Concat(unfit, whole), lines), 3)
 }

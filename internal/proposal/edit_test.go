@@ -5,7 +5,7 @@ import (
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/proposal"
-	. "github.com/operator/operator/internal/test/testbed"
+	"github.com/operator/operator/internal/test/testbed"
 	"github.com/operator/operator/internal/weigh"
 )
 
@@ -60,8 +60,8 @@ func TestEdit(t *testing.T) {
 			t.Parallel()
 
 			edited, err := proposal.Edit([]byte(test.config), changes)
-			Must(t, err)
-			Equal(t, "config", string(edited), test.want)
+			testbed.Must(t, err)
+			testbed.Equal(t, "config", string(edited), test.want)
 		})
 	}
 }
@@ -78,7 +78,9 @@ func TestFit(t *testing.T) {
 		return proposal.Settings{Rule: rule, MaxCalls: calls}
 	}
 	fixed := func(rerun cycle.Rerun) proposal.Settings {
-		return proposal.Settings{Rule: cycle.Rule{MaxReruns: 2, StructuralCases: 2, MinReds: 2, Rerun: rerun}, MaxCalls: 300}
+		rule := cycle.Rule{MaxReruns: 2, StructuralCases: 2, MinReds: 2, Rerun: rerun}
+
+		return proposal.Settings{Rule: rule, MaxCalls: 300}
 	}
 
 	budget := weigh.FitBudget(size)
@@ -99,7 +101,7 @@ func TestFit(t *testing.T) {
 			needs: proposal.Needs{Narrowing: proposal.Narrows},
 			want:  whole,
 		},
-		{name: "a suite that cannot narrow", now: fitting, needs: proposal.Needs{Narrowing: proposal.CannotNarrow}, want: whole},
+		{name: "no narrowing", now: fitting, needs: proposal.Needs{Narrowing: proposal.CannotNarrow}, want: whole},
 		{name: "a suite that outgrew them", now: calibrated(cycle.RerunSuspects, 1, 150), want: fitting},
 		{
 			name:  "a first guess that is far too large",
@@ -135,7 +137,7 @@ func TestFit(t *testing.T) {
 			t.Parallel()
 
 			test.needs.Size = size
-			Same(t, "settings", proposal.Fit(test.now, test.needs), test.want)
+			testbed.Same(t, "settings", proposal.Fit(test.now, test.needs), test.want)
 		})
 	}
 }

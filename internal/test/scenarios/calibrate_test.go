@@ -52,10 +52,10 @@ func uncalibratedMachine(t *testing.T) *machine {
 	return r.machine()
 }
 
-// calibratedMachine returns such a machine once a calibration of these runs has been approved.
-func calibratedMachine(t *testing.T, runs string) *machine {
+// calibratedMachine returns such a machine once a calibration of green runs has been approved.
+func calibratedMachine(t *testing.T) *machine {
 	m := uncalibratedMachine(t)
-	m.calibrate(runs).exits(0)
+	m.calibrate(green).exits(0)
 	m.approveProposal()
 
 	return m
@@ -136,7 +136,8 @@ func TestCalibrateProposesTheCalibratedRuleAndChangesNoApprovedFile(t *testing.T
 
 	r := newRepo(t)
 	r.files["suite.sh"] = narrowingScript
-	r.edit("operator.toml", "max_reruns = 2\n", "# Agreed with the platform team.\nmax_reruns = 2 # cheap\nmin_reds = 2\n")
+	r.edit("operator.toml", "max_reruns = 2\n",
+		"# Agreed with the platform team.\nmax_reruns = 2 # cheap\nmin_reds = 2\n")
 	m := r.machine()
 	m.write(proposedDir+"/left-over.txt", "")
 
@@ -189,7 +190,7 @@ func TestCalibrateProposesWholeRerunsForACommandThatCannotNarrow(t *testing.T) {
 func TestCalibrateOnlyAcceptsOneChange(t *testing.T) {
 	t.Parallel()
 
-	m := calibratedMachine(t, green)
+	m := calibratedMachine(t)
 	j := m.calibrate("a b c", "--only", "a", "b").exits(0)
 
 	Same(t, "runs", m.proposedRuns(), map[string]cycle.Tally{
@@ -202,7 +203,7 @@ func TestCalibrateOnlyAcceptsOneChange(t *testing.T) {
 func TestCalibrateOnlyKeepsTheRestWhenTheCommandRunsThemToo(t *testing.T) {
 	t.Parallel()
 
-	m := calibratedMachine(t, green)
+	m := calibratedMachine(t)
 	m.env["IGNORE_CASES"] = "1"
 	m.calibrate("a c", "--only", "a").exits(0)
 
@@ -213,7 +214,7 @@ func TestCalibrateOnlyKeepsTheRestWhenTheCommandRunsThemToo(t *testing.T) {
 func TestCalibrateChanged(t *testing.T) {
 	t.Parallel()
 
-	m := calibratedMachine(t, green)
+	m := calibratedMachine(t)
 	m.repo.cases = []string{"flaky", "a", "b", "d"}
 	m.repo.files["suite.sh"] = `sed -i.bak '/"b"/s/rubric/tone/' run-0 run-last` + "\n" + narrowingScript
 
@@ -265,13 +266,19 @@ func TestCalibrateMakesNoProposal(t *testing.T) {
 		{name: "the suite edits the baseline", hook: "echo >> baseline.jsonl", code: 2, says: "baseline.jsonl changed"},
 		{name: "the config is edited meanwhile", hook: "echo >> operator.toml", code: 2, says: "operator.toml changed"},
 		{name: "runs keep failing", hook: "echo exit 1 > suite.sh; exit 1", code: 3, says: "3 runs in a row"},
-		{name: "the rest fail too", runs: allRed, flags: []string{"--only", "flaky", "a", "b", "c"}, code: 2, says: "passes"},
+		{
+			name:  "the last passes are measured again",
+			runs:  allRed,
+			flags: []string{"--only", "flaky", "a", "b", "c"},
+			code:  2,
+			says:  "no check at all passes",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
 
-			m := calibratedMachine(t, green)
+			m := calibratedMachine(t)
 			m.write("hook-3", test.hook)
 
 			Contains(t, m.calibrate(test.runs, test.flags...).exits(test.code).log, test.says)
@@ -295,7 +302,7 @@ func TestCalibrateMeasuresErrorsAgain(t *testing.T) {
 func TestCalibrateNamesALastingErrorAndKeepsItsLine(t *testing.T) {
 	t.Parallel()
 
-	m := calibratedMachine(t, green)
+	m := calibratedMachine(t)
 	j := m.calibrate("a! b").exits(1)
 
 	Contains(t, j.log, "Errored too often to be measured (1):\n  a\n")
@@ -367,8 +374,8 @@ func TestCalibrateKeepsNoPayload(t *testing.T) {
 	const payload = "payload-7c1d"
 
 	m := uncalibratedMachine(t)
-	m.repo.files["suite.sh"] = `sed -i.bak 's/}$/,"output":"` + payload + `"}/;s/,"output".*,"output"/,"output"/' run-*` +
-		"\n" + narrowingScript
+	m.repo.files["suite.sh"] = `sed -i.bak '/output/!s/}$/,"output":"` + payload + `"}/' run-*` + "\n"
+	m.repo.files["suite.sh"] += narrowingScript
 
 	// Saved runs are left by a calibration that stops.
 	m.calibrate(green, "--max-calls", "5").exits(2)
@@ -423,7 +430,7 @@ func TestCalibrateNeverWritesWhereABaselineIsReadFrom(t *testing.T) {
 func TestCheckWarnsOfAStaleProposal(t *testing.T) {
 	t.Parallel()
 
-	m := calibratedMachine(t, green)
+	m := calibratedMachine(t)
 	m.calibrate("a", "--only", "a").exits(0)
 	Lacks(t, m.operator("check").exits(0).log, "proposal")
 
