@@ -65,8 +65,8 @@ func ReadingOf(m cycle.Measurement) cycle.Reading {
 	return reading
 }
 
-// Calibrate sets a watch up in a world as `operator init` and `operator calibrate` do, and returns the calls that it took.
-// rerun says whether the suite can be narrowed.
+// Calibrate sets a watch up in a world as `operator init` and `operator calibrate` do, and returns
+// the calls that it took. rerun says whether the suite can be narrowed.
 func Calibrate(world World, runs int, rerun cycle.Rerun, random *rand.Rand) (w Watch, calls int) {
 	survey := weigh.NewSurvey(runs, nil)
 	if rerun == cycle.RerunSuite {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/operator/operator/internal/config"
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/weigh"
 )
@@ -14,6 +13,9 @@ const (
 	fewestFalseWakes = 0.05
 	mostFalseWakes   = 5
 )
+
+// mostReruns is the most that a config may declare.
+const mostReruns = 100
 
 // alternatives returns the settings that are one decision away from the one in force.
 func alternatives(inForce Setting, size cycle.Size) []Setting {
@@ -36,7 +38,7 @@ func alternatives(inForce Setting, size cycle.Size) []Setting {
 
 // roomier returns a setting with more re-runs and the budget for them, since either is little use without the other.
 func roomier(s Setting, size cycle.Size) Setting {
-	s.Rule.MaxReruns = min(max(2*s.Rule.MaxReruns, weigh.DefaultRule.MaxReruns), config.MaxReruns)
+	s.Rule.MaxReruns = min(max(2*s.Rule.MaxReruns, weigh.DefaultRule.MaxReruns), mostReruns)
 
 	s.Budget = max(s.Budget, weigh.FitBudget(size))
 	if !s.Rule.Narrowed() {

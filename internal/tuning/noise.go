@@ -23,7 +23,24 @@ type Noise struct {
 // under returns the suite's game under a setting. The fixed rule has a baseline in
 // which every case passed, and the calibrated rule is calibrated afresh each time.
 func (n Noise) under(setting Setting) game {
-	g := game{Setting: setting, size: n.Size, errors: n.Errors}
+	world, baseline := n.imagine()
+	g := game{Setting: setting, size: n.Size, errors: n.Errors, lines: baseline.Calibration().Lines}
+
+	g.setUp = func(random *rand.Rand) (play.World, player, int) {
+		if !setting.Rule.Calibrated() {
+			return world, play.Fixed{Rule: setting.Rule, Baseline: baseline}, 0
+		}
+
+		watch, calls := n.calibrate(world, setting, random)
+
+		return world, watch, calls
+	}
+
+	return g
+}
+
+// imagine returns the suite's world, and a run of it in which every case passed.
+func (n Noise) imagine() (play.World, cycle.Baseline) {
 	world := play.World{Errors: n.Errors}
 	var baseline cycle.Baseline
 
@@ -33,25 +50,22 @@ func (n Noise) under(setting Setting) game {
 
 		world.Checks = append(world.Checks, play.Truth{Check: check, Rate: 1 - n.Rate})
 		baseline.Observations = append(baseline.Observations, passed)
-		g.lines = append(g.lines, cycle.LineOf(passed))
 	}
 
-	g.setUp = func(random *rand.Rand) (play.World, player, int) {
-		if !setting.Rule.Calibrated() {
-			return world, play.Fixed{Rule: setting.Rule, Baseline: baseline}, 0
-		}
+	return world, baseline
+}
 
-		watch, calls := play.Calibrate(world, weigh.DefaultRuns, setting.Rule.Rerun, random)
-		if setting.Rule.FalseWakes != watch.Rule.FalseWakes {
-			watch.Scale = weigh.NewScale(cycle.Calibration{Lines: watch.Scale.Lines()}, setting.Rule.FalseWakes)
-		}
-		watch.Rule = setting.Rule
-		watch.Budget = setting.Budget / max(n.Size.CallsPerCase, 1)
-
-		return world, &watch, calls
+// calibrate returns a watch of the world under a setting, and the calls that it took.
+func (n Noise) calibrate(world play.World, setting Setting, random *rand.Rand) (*play.Watch, int) {
+	watch, calls := play.Calibrate(world, weigh.DefaultRuns, setting.Rule.Rerun, random)
+	if setting.Rule.FalseWakes != watch.Rule.FalseWakes {
+		watch.Scale = weigh.NewScale(cycle.Calibration{Lines: watch.Scale.Lines()}, setting.Rule.FalseWakes)
 	}
 
-	return g
+	watch.Rule = setting.Rule
+	watch.Budget = setting.Budget / max(n.Size.CallsPerCase, 1)
+
+	return &watch, calls
 }
 
 // calibrated returns the setting that `operator calibrate` would propose for the suite.
