@@ -78,6 +78,7 @@ func deriveAgain(opened *artifact.Artifact, all *cycle.Journal, result *Result) 
 	return errors.Join(
 		compareVerdict(c, class.Verdict),
 		cyclefile.Corroborate(c),
+		compareEvidence(c, class.Evidence, history),
 		compareDecision(recorded.Ruling, derived),
 		compareEntry(history, c.Key, derived),
 	)

@@ -14,7 +14,7 @@ type Cost struct {
 	Partial bool `json:"partial,omitzero"`
 }
 
-// Total adds costs up. Money that only some of them know makes a lower bound.
+// TotalCost adds costs up. Money that only some of them know makes a lower bound.
 func TotalCost(costs []Cost) Cost {
 	var sum Cost
 	for _, cost := range costs {

@@ -70,7 +70,8 @@ func (w witness) about(f finding) evidence {
 //	drift on b, held or not                 absent
 //	system error, with only b errored       absent
 //	drift on a, held or not                 present
-//	draw on a                               present
+//	draw on a, under the fixed rule         present
+//	draw on a, under the calibrated rule    absent
 //	clean, by a threshold nobody approved   present
 //	clean, with a suspended                 untested
 //	system error, with a errored            untested
@@ -85,6 +86,9 @@ func (w witness) aboutCheck(f finding) evidence {
 	}
 
 	result := w.results.Of(w.checkOf(f))
+	if result == cycle.Wobbled && w.entry.Weighed != nil {
+		return absent // the calibrated rule keeps a check convicted for as long as it is in doubt
+	}
 	if result.Red() {
 		return present
 	}

@@ -22,7 +22,8 @@ type Findings struct {
 // first run measured all that the suite has, so that a check which is in
 // neither it nor the calibration has gone. unmeasured gives the letter of a run that lacks a case.
 func (w *Weighing) Close(wholeRun bool, unmeasured func(run int, id string) rune) Findings {
-	found := Findings{Shifted: w.shift != noShift, Evidence: Evidence{trends: map[string]trend{}}}
+	found := Findings{Shifted: w.shift != noShift}
+	found.Evidence = Evidence{trends: map[string]trend{}, shifted: found.Shifted}
 	w.weighTotals(&found)
 
 	shown := map[int]*shownRed{}
@@ -100,12 +101,6 @@ func (w *Weighing) closeCheck(c *check) *shownRed {
 	ofPass := c.pass.close(w.shift)
 	ofScore := c.score.close(w.shift)
 
-	// What a shift did to the checks that it did not accuse says nothing about them once it is over.
-	if slices.ContainsFunc(w.shifts, func(s shift) bool { return s.ended }) && w.shift == noShift {
-		c.pass.forgetUnless(ofPass)
-		c.score.forgetUnless(ofScore)
-	}
-
 	switch {
 	case slices.Index(statuses, ofScore) > slices.Index(statuses, ofPass):
 		weight := c.score.weight(ofScore, c.line)
@@ -119,12 +114,6 @@ func (w *Weighing) closeCheck(c *check) *shownRed {
 		return &shownRed{check: c, weight: c.pass.weight(ofPass, c.line)}
 	default:
 		return nil
-	}
-}
-
-func (g *gauge) forgetUnless(status cycle.Status) {
-	if status == "" && g.Status == "" {
-		g.forget()
 	}
 }
 

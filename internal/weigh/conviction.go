@@ -36,7 +36,7 @@ const (
 // is so strong because a check that is red half of the time must stay one incident.
 var (
 	stillFallen = math.Log(20)
-	mended      = -math.Log(1000)
+	mended      = -math.Log(10_000)
 )
 
 // bar returns the evidence that convicts against a belief that rests on so many runs.

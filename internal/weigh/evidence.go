@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/go-json-experiment/json"
 
@@ -23,12 +24,15 @@ type Evidence struct {
 	lines   []cycle.Line
 	records []record
 	trends  map[string]trend
+	// shifted says that its cycle had a shift.
+	shifted bool
 }
 
 // state is the stored form of all of the evidence but its lines.
 type state struct {
 	Records []record         `json:"checks"`
 	Trends  map[string]trend `json:"totals"`
+	Shifted bool             `json:"shifted,omitzero"`
 }
 
 // Pack returns the evidence as it is stored.
@@ -38,7 +42,7 @@ func (e Evidence) Pack() *cycle.Evidence {
 	return &cycle.Evidence{
 		Lines:  zip(lines),
 		Digest: fmt.Sprintf("%.8x", sha256.Sum256(lines)),
-		State:  zip(encode(state{Records: e.records, Trends: e.trends})),
+		State:  zip(encode(state{Records: e.records, Trends: e.trends, Shifted: e.shifted})),
 	}
 }
 
@@ -57,7 +61,19 @@ func Unpack(stored *cycle.Evidence) (Evidence, error) {
 		return Evidence{}, fmt.Errorf("the evidence has %d checks and %d records", len(lines), len(s.Records))
 	}
 
-	return Evidence{lines: lines, records: s.Records, trends: s.Trends}, nil
+	return Evidence{lines: lines, records: s.Records, trends: s.Trends, shifted: s.Shifted}, nil
+}
+
+// Same reports whether two pieces of stored evidence, either of which may be nil, say the same, however they were zipped.
+func Same(a, b *cycle.Evidence) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+
+	var ofA, ofB state
+	err := errors.Join(unzip(a.State, &ofA), unzip(b.State, &ofB))
+
+	return err == nil && a.Digest == b.Digest && reflect.DeepEqual(ofA, ofB)
 }
 
 // encode writes a value that has only numbers and text. One with a number past

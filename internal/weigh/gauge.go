@@ -102,14 +102,30 @@ func (g *gauge) see(green bool) {
 		g.proven = g.proof()
 	}
 
-	switch {
-	case first && green:
-		g.pursued = g.surprises()
-	case first:
-		g.firstRed = true
-		g.suspect = g.proven != "" || g.surprises()
-		g.struck = g.suspect && (g.uncalibrated() || max(g.odds.lately, g.odds.today) >= striking)
+	if first {
+		g.firstRed = !green
+		g.suspectIfSurprising()
 	}
+}
+
+func (g *gauge) suspectIfSurprising() {
+	g.pursued = !g.firstRed && g.surprises()
+	g.suspect = g.firstRed && (g.proven != "" || g.surprises())
+	g.struck = g.suspect && (g.uncalibrated() || max(g.odds.lately, g.odds.today) >= striking)
+}
+
+// startAfresh weighs the check on today's runs alone, unless it is convicted.
+func (g *gauge) startAfresh() {
+	if g.Status == cycle.Convicted {
+		return
+	}
+
+	g.OddByApproved = g.today
+	g.OddByLately = g.today
+	g.cameWithReds = false
+	g.odds = g.weigh()
+	g.proven = g.proof()
+	g.suspectIfSurprising()
 }
 
 func (g *gauge) weigh() odds {
@@ -216,13 +232,13 @@ func (g *gauge) dismiss(shift shiftKind) cycle.Status {
 	case !g.suspect && (!g.pursued || g.today.Fails() == 0):
 	case !g.surprises():
 		status = cycle.Cleared
-	case g.Status == cycle.Accused:
+	case g.Status == cycle.Accused && g.today.Passes == 0:
 		return g.accuse()
 	default:
 		status = cycle.Undecided
 	}
 
-	if status == cycle.Cleared || g.Greens >= greensToRelease {
+	if status != "" || g.Greens >= greensToRelease {
 		g.Status = ""
 	}
 	g.letGo(shift == noShift)

@@ -45,6 +45,9 @@ func (w *Weighing) sample(t *total, s sum, counts func(*check) bool) sample {
 	}
 	all.addCase(ofCase)
 
+	// The fall is stored, and processors differ in its last digits.
+	all.fall = round(all.fall)
+
 	return all
 }
 

@@ -47,8 +47,6 @@ type shift struct {
 	kind shiftKind
 	// onAggregate says that it does not rest on single checks alone.
 	onAggregate bool
-	// ended says that the last cycle had a known shift, and this one has not.
-	ended bool
 	// next is what to carry on.
 	next trend
 }
@@ -81,7 +79,6 @@ func (w *Weighing) judge(t *total) shift {
 
 	s := w.judgeAfresh(t, carried)
 	if carried.Level > 0 && !s.onAggregate {
-		s.ended = carried.Absences == 0
 		s.next.Absences++
 	}
 	if s.next.Absences >= absencesToEnd {
@@ -139,7 +136,7 @@ func (w *Weighing) judgeAfresh(t *total, carried trend) shift {
 			falls[len(falls)-1] = w.sample(t, sum, unstruck).fall
 		default:
 			level += w.sample(t, sum, unconvicted).fall - today.fall
-			next := trend{Digest: t.digest, Level: max(level, today.largest), Sum: i}
+			next := trend{Digest: t.digest, Level: round(max(level, today.largest)), Sum: i}
 
 			return shift{kind: newShift, onAggregate: true, next: next}
 		}

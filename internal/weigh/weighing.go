@@ -19,6 +19,8 @@ type Weighing struct {
 	trends map[string]trend
 	// anyAccused says that an earlier shift has left some check accused.
 	anyAccused bool
+	// afterShift says that the last cycle had a shift, and that what it left against each check has not been dropped.
+	afterShift bool
 
 	// runs has each run's outcomes, and places the position of each one's check.
 	runs   [][]cycle.Outcome
@@ -32,6 +34,7 @@ type Weighing struct {
 // Begin starts a cycle from the last one's evidence. A check whose line has changed starts with none.
 func (s *Scale) Begin(carried Evidence, afterGap bool) *Weighing {
 	w := &Weighing{scale: s, afterGap: afterGap, added: map[cycle.CheckKey]int{}, trends: carried.trends}
+	w.afterShift = carried.shifted
 
 	records := make([]record, len(s.lines))
 	var unapproved []check
@@ -110,7 +113,20 @@ func (w *Weighing) Judge(suspectCases int) (stopsReruns bool) {
 		w.shift = manySuspects
 	}
 
+	if w.afterShift && w.shift == noShift {
+		w.startAfresh()
+	}
+
 	return w.shift.stopsReruns()
+}
+
+// startAfresh is for when a shift has ended. The reds of its cycles were the suite's, and say nothing about any one check.
+func (w *Weighing) startAfresh() {
+	w.afterShift = false
+	for i := range w.checks {
+		w.checks[i].pass.startAfresh()
+		w.checks[i].score.startAfresh()
+	}
 }
 
 func (w *Weighing) suspectCases() int {
