@@ -27,9 +27,9 @@ const (
 	// A check with few runs behind it may have been flaky all along, and then its conviction
 	// would last. With wellKnown runs that is unlikely, so it takes so much less evidence.
 	wellKnown       = 15
-	lessIfWellKnown = 1.7
+	lessIfWellKnown = 1.75
 	// lessIfAllRed is for a cycle with no green, whose conviction one green undoes.
-	lessIfAllRed = 2.5
+	lessIfAllRed = 2.3
 )
 
 // The evidence, from fresh runs, that keeps a conviction and that ends it. The second

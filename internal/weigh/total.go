@@ -17,7 +17,7 @@ var windows = [...]int{1, 2, 4, 8}
 // add up to much, because the sums rise and fall together.
 var (
 	plainShares    = [len(windows)]float64{0.02, 0.02, 0.08, 0.27}
-	weightedShares = [len(windows)]float64{0.12, 0.1, 0.1, 0.12}
+	weightedShares = [len(windows)]float64{0.15, 0.14, 0.14, 0.14}
 	scoreShares    = [len(windows)]float64{0.5, 0.05, 0.05, 0.05}
 )
 

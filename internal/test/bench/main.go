@@ -7,7 +7,7 @@
 //
 //	BENCH_OPERATOR=../released/operator make bench ONLY=commands
 //
-// The sections "rules" and "build" always measure the source in this tree.
+// The sections "rules", "graded" and "build" always measure the source in this tree.
 package main
 
 import (
@@ -30,6 +30,8 @@ var sections = []struct {
 }{
 	{name: "wait", run: wait},
 	{name: "rules", run: rules},
+	{name: "graded", run: graded},
+	{name: "calibrated", run: calibratedCycle},
 	{name: "results", run: results},
 	{name: "commands", run: commands},
 	{name: "journal", run: longJournal},

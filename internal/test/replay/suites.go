@@ -1,10 +1,11 @@
 // Package replay plays stopping rules on noise that was recorded from real models.
-// testdata/noise/README.md has the suites and defines each figure.
+// testdata/noise/README.md credits the suites, and docs/performance.md defines each figure.
 package replay
 
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -93,4 +94,26 @@ func Graded(cases int, spread, step float64, random *rand.Rand) play.World {
 	}
 
 	return world
+}
+
+// FourChecks returns a world in which each case has its check four times, under four names.
+func FourChecks(world play.World) play.World {
+	var checks []play.Truth
+	for _, c := range world.Checks {
+		for _, name := range []string{"a", "b", "c", "d"} {
+			c.Assertion = name
+			checks = append(checks, c)
+		}
+	}
+	world.Checks = checks
+
+	return world
+}
+
+// UnevenNight returns the world on one night, on which every case's odds of passing
+// are multiplied by the same number. Two nights in three, that is from 0.74 to 1.35.
+func UnevenNight(world play.World, random *rand.Rand) play.World {
+	factor := math.Exp(0.3 * random.NormFloat64())
+
+	return world.Changed(func(c *play.Truth) { c.Rate = factor * c.Rate / (factor*c.Rate + 1 - c.Rate) })
 }

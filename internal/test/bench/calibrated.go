@@ -1,0 +1,117 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/instrument/command"
+	"github.com/operator/operator/internal/jsonio"
+	"github.com/operator/operator/internal/play"
+	"github.com/operator/operator/internal/test/replay"
+	"github.com/operator/operator/internal/weigh"
+)
+
+const calibratedConfig = `operator = { suite = "bench", cadence = "0 6 * * *" }
+instrument = { format = "scores", command = ["sh", "suite.sh"] }
+stopping_rule = { false_wakes = 0.5, max_reruns = 15, rerun = "suspects" }
+budget = { max_target_calls = %d }
+`
+
+// onlyAsked copies the results, or those of the cases that are asked for.
+const onlyAsked = `if [ -z "$OPERATOR_CASES" ]; then cp results "$OPERATOR_RESULTS"
+else grep -F -f "$OPERATOR_CASES" results > "$OPERATOR_RESULTS"; fi
+`
+
+// calibratedCycle times a cycle under the calibrated rule, after a year of daily ones, as one case breaks.
+func calibratedCycle() {
+	header("Command", "500 cases", "5,000 cases", "Ratio")
+	small, smallJournal := afterAYear(500)
+	large, largeJournal := afterAYear(5000)
+
+	run := func(p project, journal []byte) func() usage {
+		return func() usage {
+			p.write("journal.jsonl", string(journal))
+
+			return p.operator("run", "--journal", "journal.jsonl").says("Drift")
+		}
+	}
+	took := medians(5, run(small, smallJournal), run(large, largeJournal))
+	row("`run`", took[0].String(), took[1].within(1000, 200), atMost(12, "%.1f", took[1].Seconds/took[0].Seconds))
+
+	for _, args := range [][]string{{"audit", ".operator/out"}, {"check"}, {"tune"}, {"calibrate"}} {
+		on := func(p project) func() usage { return func() usage { return p.operator(args...) } }
+		took := medians(3, on(small), on(large))
+		row("`"+args[0]+"`", took[0].String(), took[1].String(), fmt.Sprintf("%.1f", took[1].Seconds/took[0].Seconds))
+	}
+
+	row("The year's journal", megabytes(smallJournal), megabytes(largeJournal), "")
+}
+
+func megabytes(data []byte) string { return fmt.Sprintf("%.1f MB", float64(len(data))/1e6) }
+
+// afterAYear returns a calibrated suite whose first case has just broken, and the journal of its 365 cycles.
+func afterAYear(cases int) (project, []byte) {
+	random := rand.New(rand.NewPCG(replaySeed, 0))
+	world := worldOfSize(cases, random)
+	watch, _ := play.Calibrate(world, weigh.DefaultRuns, cycle.RerunSuspects, random)
+
+	var calibration bytes.Buffer
+	check(command.WriteCalibration(&calibration, watch.Scale.Lines()))
+
+	p := newProject()
+	p.write("operator.toml", fmt.Sprintf(calibratedConfig, watch.Budget))
+	p.write("suite.sh", onlyAsked)
+	p.write("baseline.jsonl", calibration.String())
+	p.write("results", likeliestResults(world))
+
+	return p, yearOf(&watch, world, random)
+}
+
+// worldOfSize draws so many cases like those of the largest recorded suite. The first always passes.
+func worldOfSize(cases int, random *rand.Rand) play.World {
+	suite := slices.MaxFunc(must(replay.Suites()), func(a, b replay.Suite) int { return a.Cases() - b.Cases() })
+	pool := suite.World(random).Checks
+
+	var world play.World
+	for i := range cases {
+		world.Checks = append(world.Checks, play.Truth{Check: replay.Check(i), Rate: pool[random.IntN(len(pool))].Rate})
+	}
+	world.Checks[0].Rate = 1
+
+	return world
+}
+
+// likeliestResults has each case do as it mostly does, but for the first, which fails.
+func likeliestResults(world play.World) string {
+	var results strings.Builder
+	for i, c := range world.Checks {
+		fmt.Fprintf(&results, `{"case": %q, "check": %q, "pass": %t}`+"\n", c.Case, c.Assertion, i > 0 && c.Rate > 0.5)
+	}
+
+	return results.String()
+}
+
+func yearOf(watch *play.Watch, world play.World, random *rand.Rand) []byte {
+	j := &cycle.Journal{}
+
+	var lines []byte
+	for day := range 365 {
+		at := time.Now().AddDate(0, 0, day-365)
+		class := watch.Cycle(world, random).Classification
+		class.Evidence = weigh.ForJournal(watch.Evidence.Pack(), j)
+
+		c := &cycle.Cycle{Key: at.Format(time.DateOnly), Config: cycle.DefaultConfig, Rule: watch.Rule, Size: watch.Size}
+		entry := cycle.NewEntry(c, class, cycle.Decision{At: at, Ruling: cycle.Ruling{Verdict: class.Verdict}})
+		j.Entries = append(j.Entries, entry)
+		lines = append(append(lines, must(jsonio.Marshal(entry))...), '\n')
+	}
+
+	return lines
+}
