@@ -30,7 +30,7 @@ func TestGettingStarted(t *testing.T) {
 	for _, promised := range []string{
 		"Clean",
 		"Drift",
-		"This wakes somebody",
+		"This would wake somebody",
 		"The candidate changes 1 of 2 decisions",
 		"Nobody is woken",
 		"cycle 2 of at most 3",
