@@ -69,10 +69,7 @@ func (s *Suite) withCalibration(baseline cycle.Baseline) (cycle.Baseline, error)
 //	no line            passes         1 of 1
 //	20 of 20           lacks it       no line
 func inForce(written []cycle.Line, baseline cycle.Baseline) []cycle.Line {
-	byKey := make(map[cycle.CheckKey]cycle.Line, len(written))
-	for _, line := range written {
-		byKey[line.Key()] = line
-	}
+	byKey := linesByKey(written, baseline)
 
 	var lines []cycle.Line
 	for _, approved := range baseline.Observations {
@@ -94,6 +91,24 @@ func inForce(written []cycle.Line, baseline cycle.Baseline) []cycle.Line {
 	}
 
 	return lines
+}
+
+// linesByKey indexes lines by their checks. A line with no id is about the assertion that alone has its name.
+func linesByKey(lines []cycle.Line, baseline cycle.Baseline) map[cycle.CheckKey]cycle.Line {
+	ids := map[cycle.Pair][]string{}
+	for _, approved := range baseline.Observations {
+		ids[approved.Pair()] = append(ids[approved.Pair()], approved.ID)
+	}
+
+	byKey := make(map[cycle.CheckKey]cycle.Line, len(lines))
+	for _, line := range lines {
+		if named := ids[line.Pair()]; line.ID == "" && len(named) == 1 {
+			line.ID = named[0]
+		}
+		byKey[line.Key()] = line
+	}
+
+	return byKey
 }
 
 // Pin returns lines that are about to be written, with the baseline's key on each that

@@ -78,6 +78,20 @@ func TestTheBaselineSaysWhichChecksThereAre(t *testing.T) {
 	})
 }
 
+func TestALineWithNoIDGoesByItsName(t *testing.T) {
+	t.Parallel()
+
+	named := gradedLine(20)
+	named.ID = ""
+	baseline := promoted("key")
+	testbed.Same(t, "lines", inForce([]cycle.Line{named}, baseline), []cycle.Line{gradedLine(20)})
+
+	namesake := graded
+	namesake.ID = "another"
+	baseline.Observations = append(baseline.Observations, cycle.Observation{Check: namesake})
+	testbed.Equal(t, "it stands where two have the name", stands(named, baseline), false)
+}
+
 func TestALineAgreesWithTheOddestOfItsOwnRuns(t *testing.T) {
 	t.Parallel()
 
