@@ -27,7 +27,7 @@ func (s *site) nextSteps() string {
 func (s *site) steps() []string {
 	flag := display.ConfigFlag(s.ConfigPath)
 
-	steps := []string{"operator calibrate" + flag + " runs the suite several times, and proposes what is normal for it."}
+	steps := []string{"operator calibrate" + flag + " runs the suite several times, and proposes what is normal."}
 	if s.noBaseline && s.Config.Instrument == nil {
 		steps = append(steps, "Promote the run that it names, which is the most typical and never the first green one.")
 	}
@@ -53,8 +53,9 @@ func (s *site) shortCut() string {
 		return ""
 	}
 
+	flag := display.ConfigFlag(s.ConfigPath)
 	baseline := display.Quote(path.Join(path.Dir(s.ConfigPath), s.Config.Instrument.Baseline))
 
 	return "\nFor a first look, one run can stand in for the calibration, with more false wakes:\n" +
-		fmt.Sprintf("  operator measure%s > new.jsonl && mv -i new.jsonl %s\n", display.ConfigFlag(s.ConfigPath), baseline)
+		fmt.Sprintf("  operator measure%s > new.jsonl && mv -i new.jsonl %s\n", flag, baseline)
 }

@@ -36,7 +36,7 @@ func TestTheCalibrationIsGuardedAsTheBaselineIs(t *testing.T) {
 		killed                       bool
 	}{
 		{name: "edited and restored", before: approve, during: "echo forged > calibration", remedy: approve},
-		{name: "edited in a killed cycle", before: approve, during: "echo x > calibration", remedy: vouch, killed: true},
+		{name: "edited, then killed", before: approve, during: "echo x > calibration", remedy: vouch, killed: true},
 		{name: "made and committed", before: inGit, during: "echo forged > calibration", remedy: commitAll},
 		{name: "removed and restored", before: approve, during: "rm calibration", remedy: approve},
 		{name: "removed and vouched for", before: approve, during: "rm calibration", remedy: vouch},

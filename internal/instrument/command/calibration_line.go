@@ -111,10 +111,11 @@ func (w writtenLine) withScores(line cycle.Line) (cycle.Line, error) {
 		return line, nil
 	}
 
-	scored, ok := line.Trials, true
-	if w.Scored != nil {
-		scored, ok = wholeNumber(w.Scored, 1, line.Trials)
+	if w.Scored == nil {
+		w.Scored = float64(line.Trials)
 	}
+
+	scored, ok := wholeNumber(w.Scored, 1, line.Trials)
 	if !ok {
 		return line, fmt.Errorf(
 			`"scored" must be a whole number from 1 to "trials", which is %d, with no quotes`, line.Trials)

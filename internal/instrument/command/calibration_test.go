@@ -84,7 +84,7 @@ func TestNumbersThatCannotBeRightAreRefused(t *testing.T) {
 		{name: "zero trials", keys: `"passes":0,"trials":0`, says: `"trials" must be a whole number from 1`},
 		{name: "a rate", keys: `"passes":0.8,"trials":5`, says: `"passes" must be a whole number`},
 		{name: "text", keys: `"passes":5,"trials":"PAYLOAD"`, says: "no quotes"},
-		{name: "the wrong pass", keys: `"pass":true,"passes":3,"trials":20`, says: "3 of 20 runs passed; make it false"},
+		{name: "wrong pass", keys: `"pass":true,"passes":3,"trials":20`, says: "3 of 20 runs passed; make it false"},
 		{name: "no mean", keys: `"passes":5,"trials":5,"spread":1`, says: `need "score"`},
 		{name: "no spread", keys: `"passes":5,"trials":5,"score":1`, says: `needs their "spread"`},
 		{name: "a spread below 0", keys: `"passes":5,"trials":5,"score":1,"spread":-1`, says: "from 0 up"},

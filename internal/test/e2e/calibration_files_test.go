@@ -24,8 +24,10 @@ func TestOneRunIsEnoughAfterInit(t *testing.T) {
 		p.measureBaseline()
 		p.cycle().is(cycle.Clean, 1)
 
+		// This command can only run whole, so the largest suite has one re-run a cycle.
 		p.write("results", scoresOf(cases, true))
-		Equal(t, "the verdict", p.cycle().Verdict, cycle.Drift)
+		p.cycle()
+		Equal(t, "the verdict of the second cycle", p.cycle().Verdict, cycle.Drift)
 	}
 }
 
