@@ -51,7 +51,7 @@ fuzz:
 
 YEAR := go test ./internal/test/scenarios -timeout 0 -parallel 6
 
-year: build ## The year of faults on many seeds, and then on a fifth of them with a binary that is killed.
+year: build ## The year of faults on many seeds, and then a tenth as many years with a binary that is killed.
 	$(YEAR) -run TestYearOfFaults -days 365 -seeds $(SEEDS)
 	$(YEAR) -run TestYearOfFaults/disk -days 365 -seeds $$((($(SEEDS) + 9) / 10 * 2)) -binary $(CURDIR)/bin/operator
 

@@ -90,6 +90,8 @@ type Job struct {
 	Forgetful bool
 	// Recorded says that its own record is where the next job looks.
 	Recorded bool
+	// UploadInDoubt says that GitHub stored its record, and then failed both to confirm that and to list it.
+	UploadInDoubt bool
 	// Unlucky says that anything at all went wrong around it.
 	Unlucky bool
 

@@ -16,8 +16,8 @@ type listener struct {
 
 	// open has the incidents that they believe to be open.
 	open map[string]bool
-	// overdue has those that should have been closed.
-	overdue map[string]bool
+	// letBe has those that draw no complaint for staying open, until their next alarm.
+	letBe map[string]bool
 	// closings counts those that were closed since the last time that all had to be.
 	closings int
 	// told has the incidents that named each finding. It moves to toldBefore when the finding recovers.
@@ -56,7 +56,7 @@ func newListener(o *Oracle, sink Sink) *listener {
 		oracle:     o,
 		sink:       sink,
 		open:       map[string]bool{},
-		overdue:    map[string]bool{},
+		letBe:      map[string]bool{},
 		told:       map[finding][]string{},
 		toldBefore: map[finding][]string{},
 		settled:    map[subject]bool{},
@@ -170,7 +170,12 @@ func (l *listener) hear(job Job, notice Notice) {
 		return
 	}
 
+	// A job whose upload is in doubt says that it is not recorded. The next finds the record, and
+	// has no sign that anything was sent. So the webhook's id stays open until a record is really lost.
+	falseAlarm := job.UploadInDoubt && l.sink == Webhook && unrecorded.isIn(notice.Text)
+	l.letBe[notice.Incident] = falseAlarm
 	l.open[notice.Incident] = true
+
 	for _, e := range l.waiting {
 		if l.tells(job, notice, e) {
 			l.told[e.finding] = append(l.told[e.finding], notice.Incident)

@@ -89,9 +89,9 @@ func (l *listener) checkAllClosed() {
 	l.closings = 0
 
 	for _, incident := range slices.Sorted(maps.Keys(l.open)) {
-		if !l.overdue[incident] {
+		if !l.letBe[incident] {
 			l.oracle.complain(LeftOpen, "%s: %s", l.sink, incident)
 		}
-		l.overdue[incident] = true
+		l.letBe[incident] = true
 	}
 }

@@ -90,6 +90,8 @@ func (a *actionYear) playJob(run *githubtest.Run, stale bool) {
 		Rerun:     run.Attempt > 1,
 		Forgetful: luck.failed[toRecall] || luck.curse == theDiskIsFull,
 		Recorded:  journal != nil,
+
+		UploadInDoubt: journal != nil && luck.lostReply[toUpload] && luck.failed[toRecall],
 	})
 	a.checkRecords(j, journal)
 }
