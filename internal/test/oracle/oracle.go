@@ -16,7 +16,10 @@ type Oracle struct {
 	// unjudged is that of the last job.
 	unjudged map[string]Answer
 	// wellDays counts the jobs in a row that found no fault and had no bad luck.
-	wellDays   int
+	wellDays int
+	// lossUnseen says that records were lost, and that only re-runs have followed.
+	lossUnseen bool
+
 	complaints []Complaint
 }
 
@@ -54,6 +57,7 @@ func (o *Oracle) See(job Job) []Complaint {
 		l.see(job, escalated, r.judged())
 	}
 
+	o.allowForRerun(job)
 	o.checkClosed(job, r)
 
 	return o.complaints
@@ -93,10 +97,24 @@ func (o *Oracle) LoseJournal() {
 
 // doubtRecords allows each finding to be told once more, and each recovery to be counted afresh.
 func (o *Oracle) doubtRecords() {
+	o.lossUnseen = true
 	o.wellDays = 0
 	for _, c := range o.courses {
 		c.kept = 0
 	}
+	for _, l := range o.listeners {
+		l.allowDuplicates()
+	}
+}
+
+// allowForRerun keeps a loss's duplicate for the next scheduled job. A re-run
+// of an older job does not look for the records of later ones, so that job finds the loss.
+func (o *Oracle) allowForRerun(job Job) {
+	o.lossUnseen = o.lossUnseen && job.Rerun
+	if !o.lossUnseen {
+		return
+	}
+
 	for _, l := range o.listeners {
 		l.allowDuplicates()
 	}
