@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/operator/operator/internal/cycle"
 	"github.com/operator/operator/internal/deliver/issues"
@@ -104,9 +105,10 @@ func (e *errand) send(ctx context.Context, kind cycle.IncidentKind, state incide
 
 // tellUnderEachName sends a notice, after sending it for each duplicate of its incident. It returns the sink's ref.
 func (e *errand) tellUnderEachName(ctx context.Context, notice incident.Notice) (string, error) {
-	for _, duplicate := range notice.Duplicates {
+	for _, duplicate := range slices.Concat(notice.Duplicates, notice.Guesses) {
 		same := notice
 		same.Ref = duplicate
+		same.Unconfirmed = slices.Contains(notice.Guesses, duplicate)
 		if _, err := e.tell(ctx, same); err != nil {
 			return "", err
 		}

@@ -70,6 +70,8 @@ type review struct {
 	// owed lists the cycles whose escalation has no receipt, and news has the findings among them to announce.
 	owed []*cycle.Entry
 	news map[string]news
+	// sinceLoss has the cycles since the sink may have been told something that has no receipt.
+	sinceLoss []witness
 }
 
 // news is a finding that the receipts do not have.
@@ -99,6 +101,10 @@ func (r *review) replay() {
 		}
 		if i == min(lostAfter, now) {
 			r.ledger.doubt(i)
+		}
+
+		if r.State.Loss != nil && i >= lostAfter {
+			r.sinceLoss = append(r.sinceLoss, newWitness(r.Kind, e))
 		}
 
 		holdRanOut := owed[i] && r.ledger.holdRanOut(e)
@@ -149,18 +155,15 @@ func (r *review) addEscalation(e *cycle.Entry, holdRanOut bool) {
 			continue
 		}
 
-		r.news[f.name] = news{from: e, red: f.red, heard: sinkShowsThem && r.inDoubt(f)}
+		r.news[f.name] = news{from: e, red: f.red, heard: sinkShowsThem && r.presentSinceLoss(f)}
 		r.ledger.announce(followed{finding: f, baselineKey: e.BaselineKey, toldAfter: len(r.Journal.Entries)})
 	}
 }
 
-// inDoubt reports whether a finding is news only because records are lost, and not because it had recovered.
-func (r *review) inDoubt(f finding) bool {
-	if told, open := r.ledger.open[f.name]; open {
-		return told.doubted
-	}
-
-	return r.ledger.sinceLoss <= r.ResolveAfter
+// presentSinceLoss reports whether no cycle since the lost ones has found a finding
+// absent. Otherwise it may have recovered since the sink was told of it.
+func (r *review) presentSinceLoss(f finding) bool {
+	return !slices.ContainsFunc(r.sinceLoss, func(w witness) bool { return w.about(f) == absent })
 }
 
 // escalation returns one notice, about the latest owed cycle, that settles all of them.
@@ -230,6 +233,7 @@ func (r *review) closure() *Notice {
 		Step:        cycle.StepClose,
 		Ref:         r.State.Ref,
 		Duplicates:  r.State.Duplicates,
+		Guesses:     r.State.Guesses,
 		Entry:       r.Now,
 		Reassessed:  r.ledger.endedOtherwise(),
 		Unconfirmed: !r.State.Open,

@@ -15,8 +15,6 @@ type ledger struct {
 	open map[string]*followed
 	// reassessed has the checks that ended under another yardstick than they fell by, by name.
 	reassessed map[string]cycle.Reassessment
-	// sinceLoss counts the cycles since some were lost. Any finding may recover in resolveAfter of them.
-	sinceLoss int
 }
 
 // followed is a finding since it was last announced.
@@ -110,7 +108,6 @@ func fellAgain(now, told *cycle.Red) bool {
 
 // weigh takes in the next cycle. One that did not test a finding leaves its count as it is.
 func (l *ledger) weigh(e *cycle.Entry) {
-	l.sinceLoss++
 	if len(l.open) == 0 {
 		return
 	}
@@ -172,7 +169,7 @@ func (l *ledger) passGap(after int) {
 	for _, f := range l.open {
 		if f.toldAfter <= after {
 			f.afterGap = true
-			f.doubted = f.doubted || f.greens > 0
+			f.doubted = f.doubted || f.greens > 0 || l.resolveAfter == 1
 		}
 	}
 }
@@ -180,7 +177,6 @@ func (l *ledger) passGap(after int) {
 // doubt marks the place of cycles that were lost, after so many entries. They
 // may have found any finding present, or have told the sink that it was gone.
 func (l *ledger) doubt(after int) {
-	l.sinceLoss = 0
 	if len(l.open) == 0 {
 		l.announce(followed{finding: finding{name: unnamed, size: 1}, doubted: true})
 	}

@@ -14,8 +14,8 @@ type Notice struct {
 	Step cycle.Step
 	// Ref is the incident to act on. For an opening, it is the state's.
 	Ref string
-	// Duplicates are the sink's other names for the incident, to be closed with it.
-	Duplicates []string
+	// Duplicates are the sink's other names for the incident, to be closed with it. Guesses may be such names.
+	Duplicates, Guesses []string
 	// Entry is the cycle that the message is about.
 	Entry *cycle.Entry
 	// Late lists earlier cycles whose escalation never reached the sink.

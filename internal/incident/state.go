@@ -16,6 +16,8 @@ type State struct {
 	Receipts []cycle.Receipt
 	// Duplicates are the sink's other names for it, made by cycles that did not see each other.
 	Duplicates []string
+	// Guesses are names under which a cycle that has no receipt may have opened it too.
+	Guesses []string
 
 	// Loss is nil unless the sink may have been told something that has no receipt.
 	Loss *Loss

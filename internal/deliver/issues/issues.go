@@ -68,27 +68,33 @@ func (issue ownIssue) state(receipts []cycle.Receipt, j *cycle.Journal) incident
 
 	received := slices.ContainsFunc(state.Receipts, func(r cycle.Receipt) bool { return r.Key == issue.Key })
 	if !received {
-		state.Loss = &incident.Loss{After: issue.position(j), Digest: issue.Digest}
+		state.Loss = &incident.Loss{After: issue.position(state.Receipts, j), Digest: issue.Digest}
 	}
 
 	return state
 }
 
 // position returns the number of entries that come before the cycle that the issue shows.
-func (issue ownIssue) position(j *cycle.Journal) int {
+func (issue ownIssue) position(receipts []cycle.Receipt, j *cycle.Journal) int {
 	if i := j.Index(issue.Key); i >= 0 {
 		return i
 	}
 
-	// Its entry is missing: at the latest gap, or it is in another machine's journal and only its time can place it.
-	position := 0
-	if gaps := j.Unhealed(); len(gaps) > 0 {
-		position = gaps[len(gaps)-1].After
+	// Its entry is missing: at the first gap that was met after it, if there is one.
+	told := 0
+	if len(receipts) > 0 {
+		told = receipts[len(receipts)-1].After
+	}
+	for _, gap := range j.Unhealed() {
+		if gap.After >= told && !gap.At.Before(issue.At) {
+			return gap.After
+		}
 	}
 
-	later := slices.IndexFunc(j.Entries[position:], func(e *cycle.Entry) bool { return e.At.After(issue.At) })
+	// It is in another machine's journal, or a clock was wrong, and only its time can place it.
+	later := slices.IndexFunc(j.Entries[told:], func(e *cycle.Entry) bool { return e.At.After(issue.At) })
 
-	return position + max(later, 0)
+	return told + max(later, 0)
 }
 
 // Send opens, updates or closes the incident's issue, and returns its number

@@ -62,7 +62,7 @@ func (w *Webhook) state(kind cycle.IncidentKind, j *cycle.Journal) incident.Stat
 
 	// A second closing costs a program nothing, but Slack's readers would see it.
 	if !w.Slack {
-		state.Duplicates = append(state.Duplicates, w.unconfirmedID(kind, state, receipts, j)...)
+		state.Guesses = w.guesses(kind, state, receipts, j)
 	}
 
 	// A gap since the opening may hide a recovery, after which all that was announced is news again.
@@ -73,49 +73,28 @@ func (w *Webhook) state(kind cycle.IncidentKind, j *cycle.Journal) incident.Stat
 	return state
 }
 
-// unconfirmedID returns an id under which the open incident may have been opened
-// too, by a cycle that started from another journal and has no receipt.
-func (w *Webhook) unconfirmedID(
+// guesses returns the other ids under which the open incident may have been opened:
+// by a cycle whose record is lost, or one that could not restore the journal and so knew of no earlier incident.
+func (w *Webhook) guesses(
 	kind cycle.IncidentKind, state incident.State, receipts []cycle.Receipt, j *cycle.Journal,
 ) []string {
 	opening := slices.IndexFunc(receipts, func(r cycle.Receipt) bool { return r.ID == state.Receipts[0].ID })
-	lostJustBefore := func(gap cycle.Gap) bool { return gap.CycleLost && gap.After+1 == receipts[opening].After }
+	earlier := slices.DeleteFunc(slices.Clone(receipts[:opening]), func(r cycle.Receipt) bool {
+		return r.Step != cycle.StepClose
+	})
 
-	id := state.Ref
-	switch {
-	case sentLateFromBehindGap(state.Receipts, j):
-		id = w.nextID(kind, nil, j)
-	case slices.ContainsFunc(j.Gaps, lostJustBefore):
-		id = w.nextID(kind, receipts[:opening], j)
+	closedAfter := 0
+	if len(earlier) > 0 {
+		closedAfter = earlier[len(earlier)-1].After
 	}
-
-	if id == state.Ref || slices.Contains(state.Duplicates, id) {
+	inDoubt := func(gap cycle.Gap) bool { return gap.After >= closedAfter && (gap.CycleLost || gap.HealedAfter > 0) }
+	if !slices.ContainsFunc(j.Gaps, inDoubt) {
 		return nil
 	}
 
-	return []string{id}
-}
+	ids := slices.Compact([]string{w.nextID(kind, nil, j), w.nextID(kind, earlier, j)})
 
-// sentLateFromBehindGap reports whether some receipt settles, late, a cycle that
-// could not restore the journal. That cycle tried to open a first incident of
-// its own, and the webhook may have taken the message without saying so.
-func sentLateFromBehindGap(receipts []cycle.Receipt, j *cycle.Journal) bool {
-	for _, gap := range j.Gaps {
-		if gap.State != cycle.GapHealed {
-			continue
-		}
-
-		for i := gap.After; i < gap.HealedAfter; i++ {
-			settlesLate := func(r cycle.Receipt) bool {
-				return r.After > i+1 && (r.Key == j.Entries[i].Key || slices.Contains(r.Covers, j.Entries[i].Key))
-			}
-			if slices.ContainsFunc(receipts, settlesLate) {
-				return true
-			}
-		}
-	}
-
-	return false
+	return slices.DeleteFunc(ids, func(id string) bool { return id == state.Ref || slices.Contains(state.Duplicates, id) })
 }
 
 // nextID names an incident after the cycle that closed the one before, or else
