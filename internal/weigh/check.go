@@ -44,7 +44,7 @@ func (s *Scale) newCheck(line cycle.Line, carried record, afterGap bool) check {
 	if n := c.scored.Scored; n > 0 {
 		carried.Score.Gap = carried.Score.Gap || afterGap
 		c.band = s.bandOf(c.scored)
-		c.score = newGauge(carried.Score, usualScores, cycle.Tally{Passes: n, Trials: n}, s.beyondDoubt)
+		c.score = newGauge(carried.Score, s.priorOfScores(c.scored), cycle.Tally{Passes: n, Trials: n}, s.beyondDoubt)
 	}
 
 	return c

@@ -23,6 +23,8 @@ type Scale struct {
 	prior Belief
 	// variances has the variance that is usual among each assertion's scores, by its name.
 	variances map[string]float64
+	// varied has the share of each assertion's checks whose scores varied at all.
+	varied map[string]float64
 	// beyondDoubt is the evidence that convicts a check.
 	beyondDoubt float64
 
@@ -46,6 +48,7 @@ func NewScale(calibration cycle.Calibration, falseWakes float64) *Scale {
 	prior, fitted := fitPrior(s.lines)
 	s.prior = prior
 	s.variances = pooledVariances(s.lines)
+	s.varied = variedShares(s.lines)
 
 	chance := falseWakes / 100
 	s.beyondDoubt = math.Log(float64(max(s.watched(), 1)) / (shareOfChecks * chance))

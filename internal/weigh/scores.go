@@ -11,15 +11,46 @@ import (
 
 const (
 	// marginSpreads is how many standard deviations a score may be worse than its mean and be usual.
-	marginSpreads = 3
+	marginSpreads = 2.5
 	// pooledRuns is how many runs of its own it takes to count as much as the spread of a check's assertion.
 	pooledRuns = 8
+	// mostlyVaried is the share of an assertion's scores that must vary for the rest to have agreed by luck.
+	mostlyVaried = 0.5
 	// rounding keeps a fall of exactly the tolerance inside it.
 	rounding = 1e-9
 )
 
-// usualScores is the belief that a score is inside its margin, before any of its own runs.
-var usualScores = Belief{Passes: 0.3, Fails: 0.03}
+// priorOfScores returns the belief that a check's score is inside its margin, before any of its own runs.
+//
+// A judge with few marks can give one of them five times by luck, and the next one down half of the time
+// after that. So a score that never varied is trusted less, the more of its assertion's other scores did.
+// Where most did, it is given their spread instead.
+func (s *Scale) priorOfScores(line cycle.Line) Belief {
+	usual := Belief{Passes: 1, Fails: 0.03}
+	varied := s.varied[line.Assertion]
+	if line.Spread > 0 || line.Scored < cycle.WeighableRuns || varied >= mostlyVaried {
+		return usual
+	}
+
+	return Belief{Passes: max(usual.Passes-2*varied, 0.2), Fails: usual.Fails + varied}
+}
+
+// variedShares returns, for each assertion, the share of its checks whose scores varied.
+func variedShares(lines []cycle.Line) map[string]float64 {
+	counts := map[string]cycle.Tally{}
+	for _, line := range lines {
+		if line.Scored >= cycle.WeighableRuns {
+			counts[line.Assertion] = counts[line.Assertion].With(line.Spread > 0)
+		}
+	}
+
+	shares := map[string]float64{}
+	for name, varied := range counts {
+		shares[name] = varied.Rate()
+	}
+
+	return shares
+}
 
 // pooledVariances returns the variance of each assertion's scores about their own checks' means.
 func pooledVariances(lines []cycle.Line) map[string]float64 {
@@ -47,6 +78,10 @@ func (s *Scale) SpreadOf(line cycle.Line) float64 {
 		return assumedSpread(line.Mean)
 	}
 
+	if varied := s.varied[line.Assertion]; line.Spread == 0 && varied >= mostlyVaried {
+		return math.Sqrt(pooled / varied)
+	}
+
 	own := line.Spread * line.Spread
 	freedom := float64(max(line.Scored-1, 0))
 
@@ -55,7 +90,7 @@ func (s *Scale) SpreadOf(line cycle.Line) float64 {
 
 // assumedSpread is for scores that were approved on one run: what a judge's are
 // apt to have on a scale of 0 to 1, and as large a share of any bigger number.
-func assumedSpread(mean float64) float64 { return 0.04 * max(1, math.Abs(mean)) }
+func assumedSpread(mean float64) float64 { return 0.05 * max(1, math.Abs(mean)) }
 
 // band tells a check's usual scores from those that have fallen.
 type band struct {

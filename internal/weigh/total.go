@@ -98,13 +98,15 @@ func (s *Scale) passRate(members []int, chance float64, fitted bool) *total {
 		checksOf[s.lines[i].Case]++
 	}
 
+	correction := correctUnvaried(s.lines, s.prior)
+
 	t := s.newTotal(cycle.PassRate, members)
 	plain := sum{limits: limits(plainShares, chance)}
 	weighted := sum{limits: limits(weightedShares, chance)}
 
 	for _, i := range members {
 		line := s.lines[i]
-		belief := s.BeliefOf(line)
+		belief := correction.corrected(line, s.BeliefOf(line))
 		share := 1 / checksOf[line.Case] // the case is the unit
 		sureness := belief.Rate() / (1.05 - belief.Rate())
 
