@@ -29,7 +29,7 @@ func (a *App) tuneCommand() *cobra.Command {
 		Use:   "tune",
 		Short: "Say what the stopping rule does on this suite, beside its alternatives",
 		Example: `  operator tune
-  operator tune --noise 0.01 --errors 0.001`,
+  operator tune --noise 0.1 --errors 0.001`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			assumed.given = cmd.Flags().Changed("noise")
@@ -97,7 +97,7 @@ func (s assumption) validate() error {
 		return nil
 	}
 
-	return fmt.Errorf("--noise and --errors are chances from 0 to 0.5, such as 0.01 for 1%%, and --cases is at most %d",
+	return fmt.Errorf("--noise and --errors are chances from 0 to 0.5, such as 0.1 for 10%%, and --cases is at most %d",
 		tuning.MaxCases)
 }
 
