@@ -45,7 +45,8 @@ func (o *Operator) decide(keeper *records.Keeper, q question) (decided, error) {
 	var d decided
 	journal, err := keeper.Decide(func(j *cycle.Journal) *cycle.Entry {
 		d = o.applyPolicy(j, q)
-		return d.entry
+
+		return weigh.ForJournal(d.entry, j)
 	})
 	d.journal = journal
 
@@ -67,7 +68,6 @@ func (o *Operator) applyPolicy(j *cycle.Journal, q question) decided {
 
 	d.entry = cycle.NewEntry(q.cycle, q.class, d.decision)
 	d.entry.AnswersAt = q.answersAt
-	d.entry.Evidence = weigh.ForJournal(d.entry.Evidence, j)
 	if d.entry.Escalate && d.entry.Verdict.Regression() {
 		d.entry.Reds = q.yardsticks.Attach(d.entry.Reds)
 	}

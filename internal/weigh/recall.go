@@ -122,11 +122,20 @@ func (h history) joined(later history) history {
 	return h
 }
 
-// ForJournal returns evidence without its lines if the journal has them, as it does until the calibration changes.
-func ForJournal(evidence *cycle.Evidence, j *cycle.Journal) *cycle.Evidence {
-	if evidence == nil || storedLines(j.Entries, evidence.Digest) == nil {
-		return evidence
+// ForJournal returns an entry as it is stored. Its evidence has no lines if the journal has them, as it does until
+// the calibration changes. A suspect that the verdict does not rest on has only its trail: a large suite has hundreds.
+func ForJournal(e *cycle.Entry, j *cycle.Journal) *cycle.Entry {
+	stored := *e
+	if e.Evidence != nil && storedLines(j.Entries, e.Evidence.Digest) != nil {
+		stored.Evidence = &cycle.Evidence{Digest: e.Evidence.Digest, State: e.Evidence.State}
 	}
 
-	return &cycle.Evidence{Digest: evidence.Digest, State: evidence.State}
+	stored.Reds = slices.Clone(e.Reds)
+	for i, red := range stored.Reds {
+		if red.Weight != nil && !red.Decisive {
+			stored.Reds[i] = cycle.Red{Check: red.Check, Trail: red.Trail}
+		}
+	}
+
+	return &stored
 }

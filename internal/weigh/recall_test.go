@@ -13,8 +13,8 @@ import (
 func (n *night) record(j *cycle.Journal) {
 	n.play(1)
 
-	key := strconv.Itoa(len(j.Entries))
-	j.Entries = append(j.Entries, &cycle.Entry{Key: key, Evidence: weigh.ForJournal(n.Evidence.Pack(), j)})
+	e := &cycle.Entry{Key: strconv.Itoa(len(j.Entries)), Evidence: n.Evidence.Pack()}
+	j.Entries = append(j.Entries, weigh.ForJournal(e, j))
 }
 
 // recall starts the next cycle from the journal.

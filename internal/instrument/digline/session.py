@@ -34,7 +34,7 @@ class Session:
         self.spec = spec
         self.suite, self.loaded = load_suite(spec, root=Path(root))
 
-        # digline's commands use the store under root: the user's for a whole run, and otherwise a private one.
+        # digline's commands use the store under root: the user's for a whole run, or else a private one.
         self.root = Path(root)
 
         # digline's commands get the suite that is loaded, so that its module runs only once.
@@ -149,7 +149,7 @@ class Session:
         return observed(FileResultStore(self.root).read_run(ref))
 
     def compare_in(self, scratch: str, key: str) -> None:
-        """Turn to the private store. A whole run is copied there, and stays in the user's for a person to promote."""
+        """Turn to the private store. A whole run is copied there, and stays in the user's too."""
         from digline.store import FileResultStore, RunRef
 
         ref = RunRef(tenant=self.suite.tenant, suite=self.suite.name, key=key)

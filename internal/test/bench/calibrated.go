@@ -45,7 +45,7 @@ func calibratedCycle() {
 	took := medians(5, run(small, smallJournal), run(large, largeJournal))
 	row("`run`", took[0].String(), took[1].within(1000, 200), atMost(12, "%.1f", took[1].Seconds/took[0].Seconds))
 
-	for _, args := range [][]string{{"audit", ".operator/out"}, {"check"}, {"tune"}, {"calibrate"}} {
+	for _, args := range [][]string{{"audit", ".operator/out"}, {"check"}, {"calibrate"}} {
 		on := func(p project) func() usage { return func() usage { return p.operator(args...) } }
 		took := medians(3, on(small), on(large))
 		row("`"+args[0]+"`", took[0].String(), took[1].String(), fmt.Sprintf("%.1f", took[1].Seconds/took[0].Seconds))
@@ -105,10 +105,11 @@ func yearOf(watch *play.Watch, world play.World, random *rand.Rand) []byte {
 	for day := range 365 {
 		at := time.Now().AddDate(0, 0, day-365)
 		class := watch.Cycle(world, random).Classification
-		class.Evidence = weigh.ForJournal(watch.Evidence.Pack(), j)
+		class.Evidence = watch.Evidence.Pack()
 
 		c := &cycle.Cycle{Key: at.Format(time.DateOnly), Config: cycle.DefaultConfig, Rule: watch.Rule, Size: watch.Size}
 		entry := cycle.NewEntry(c, class, cycle.Decision{At: at, Ruling: cycle.Ruling{Verdict: class.Verdict}})
+		entry = weigh.ForJournal(entry, j)
 		j.Entries = append(j.Entries, entry)
 		lines = append(append(lines, must(jsonio.Marshal(entry))...), '\n')
 	}

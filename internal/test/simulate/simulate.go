@@ -1,5 +1,4 @@
-// Package simulate drives the product's own triage over seeded, made-up
-// suites, for the tests and the benchmark.
+// Package simulate makes long journals of the fixed rule, for the tests and the benchmark.
 package simulate
 
 import (
@@ -21,10 +20,6 @@ type Suite struct {
 	Uneven bool
 	// Carry is the chance that a red repeats in the next run.
 	Carry float64
-	// Errors is the chance that a call fails.
-	Errors float64
-	// Sick is the chance that the last case is red, when something is really wrong with it.
-	Sick float64
 }
 
 // Size returns the suite's size.
@@ -66,8 +61,6 @@ func (s Suite) Cycle(rule cycle.Rule, random *rand.Rand) (*cycle.Cycle, cycle.Cl
 // redChance returns the chance that case i is red, when it was not in the run before.
 func (s *Suite) redChance(i int) float64 {
 	switch {
-	case s.Sick > 0 && i == s.Cases-1:
-		return s.Sick
 	case !s.Uneven:
 		return s.Noise
 	case i < s.Cases/10:
@@ -111,20 +104,15 @@ func (r *run) call(i int, reading *cycle.Reading) {
 		chance += r.suite.Carry * (1 - chance)
 	}
 
-	answered := 1 - r.suite.Errors
-	roll := r.random.Float64()
-	switch {
-	case roll >= answered:
-		reading.Moves = append(reading.Moves, r.move(i, cycle.Errored))
-	case roll < chance*answered:
-		reading.Moves = append(reading.Moves, r.move(i, cycle.Regressed))
+	if r.random.Float64() < chance {
+		reading.Moves = append(reading.Moves, r.move(i))
 		r.isRed[i] = true
 	}
 }
 
 // move returns a fall of case i from 0.9 to a score of at most 0.7.
-func (r *run) move(i int, kind cycle.MoveKind) cycle.Move {
+func (r *run) move(i int) cycle.Move {
 	score := math.Round(700*r.random.Float64()) / 1000
 
-	return cycle.Move{Check: Check(i), Kind: kind, Before: new(0.9), After: &score}
+	return cycle.Move{Check: Check(i), Kind: cycle.Regressed, Before: new(0.9), After: &score}
 }
