@@ -93,6 +93,16 @@ func (r Results) Of(check Check) Result {
 	return Green
 }
 
+// StillDown reports whether a check that fell earlier is as it was. Under the fixed rule any red says so. The
+// calibrated rule keeps a check convicted for as long as it is in doubt, so there a mere suspect is not.
+func (r Results) StillDown(check Check) bool {
+	if r.entry.Weighed != nil {
+		return r.Of(check) == Fell
+	}
+
+	return r.Of(check).Red()
+}
+
 // unjudgedCases returns the cases that a run left unjudged, if it judged some others.
 func (r *Reading) unjudgedCases(size Size) []string {
 	cases := slices.Concat(r.Cases(Errored), r.Cases(Missing))

@@ -85,15 +85,12 @@ func (w witness) aboutCheck(f finding) evidence {
 		return present
 	}
 
-	result := w.results.Of(w.checkOf(f))
-	if result == cycle.Wobbled && w.entry.Weighed != nil {
-		return absent // the calibrated rule keeps a check convicted for as long as it is in doubt
-	}
-	if result.Red() {
+	check := w.checkOf(f)
+	if w.results.StillDown(check) {
 		return present
 	}
 
-	return absentIf(result == cycle.Green)
+	return absentIf(w.results.Of(check) != cycle.NotTested)
 }
 
 // checkOf returns a finding's check. One that is known only by name is looked

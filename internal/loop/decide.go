@@ -85,10 +85,11 @@ func (o *Operator) reassess(j *cycle.Journal, q question) []cycle.Reassessment {
 		return nil
 	}
 
-	now := (&cycle.Entry{Reds: q.class.Reds}).Results()
+	now := (&cycle.Entry{Reds: q.class.Reds, Weighed: q.class.Weighed}).Results()
 	fallen := incident.Fallen(j, o.Watch.Config.Escalation.ResolveAfter)
+	stillDown := func(red cycle.Red) bool { return now.StillDown(red.Check) }
 
-	return q.yardsticks.Reassess(slices.DeleteFunc(fallen, func(red cycle.Red) bool { return now.Of(red.Check).Red() }))
+	return q.yardsticks.Reassess(slices.DeleteFunc(fallen, stillDown))
 }
 
 // missedCycles counts the scheduled cycles between the last one on record and this one.

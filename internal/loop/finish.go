@@ -28,11 +28,14 @@ func (o *Operator) finish(ctx context.Context, found concluded, plan plan, past 
 	defer endTurn()
 
 	c := found.cycle
+	yardsticks := triage.Yardsticks{Baseline: plan.suite.Baseline, Observed: found.observed}
+	yardsticks.Weighed = found.class.Weighed
+
 	decided, unjournaled := o.decide(past.keeper, question{
 		cycle:      c,
 		class:      found.class,
 		at:         o.Now(),
-		yardsticks: triage.Yardsticks{Baseline: plan.suite.Baseline, Observed: found.observed, Weighed: found.class.Weighed},
+		yardsticks: yardsticks,
 		outlets:    &plan.outlets,
 		answersAt:  past.answersAt,
 	})

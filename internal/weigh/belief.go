@@ -124,8 +124,8 @@ func countTallies(lines []cycle.Line) []tallyCount {
 	return counts
 }
 
-// likelyPrior averages the priors from 1/32 of a run of either kind to 16 passes and 4 fails, each by how well it fits. The
-// best fit alone would take a small suite that never varied for one that never will.
+// likelyPrior averages the priors from 1/32 of a run of either kind to 16 passes and 4 fails,
+// each by how well it fits. The best fit alone would take a small suite that never varied for one that never will.
 func likelyPrior(counts []tallyCount) Belief {
 	const lowest, mostPasses, mostFails = -10, 8, 4 // powers of √2
 

@@ -65,9 +65,10 @@ func (w *Weighing) weighTotals(found *Findings) {
 		found.Weighed.Totals = append(found.Weighed.Totals, total)
 
 		if s.onAggregate {
+			neverRerun := string(cycle.TrailRed) + strings.Repeat(string(cycle.TrailSkipped), len(w.runs)-1)
 			found.Reds = append(found.Reds, cycle.Red{
 				Check:    cycle.Check{Assertion: t.name},
-				Trail:    cycle.Trail(string(cycle.TrailRed) + strings.Repeat(string(cycle.TrailSkipped), len(w.runs)-1)),
+				Trail:    cycle.Trail(neverRerun),
 				Decisive: true,
 				Before:   &total.Usual,
 				After:    &total.Value,

@@ -64,7 +64,8 @@ func Unpack(stored *cycle.Evidence) (Evidence, error) {
 	return Evidence{lines: lines, records: s.Records, trends: s.Trends, shifted: s.Shifted}, nil
 }
 
-// Same reports whether two pieces of stored evidence, either of which may be nil, say the same, however they were zipped.
+// Same reports whether two pieces of stored evidence, either of which may be nil, say the
+// same, however they were zipped.
 func Same(a, b *cycle.Evidence) bool {
 	if a == nil || b == nil {
 		return a == b

@@ -57,7 +57,8 @@ type term struct {
 	most float64
 }
 
-// newTotals returns the pass rate and then each graded assertion's mean. Between them, they may be wrong with that chance.
+// newTotals returns the pass rate and then each graded assertion's mean. Between them, they
+// may be wrong with that chance.
 func (s *Scale) newTotals(chance float64, fitted bool) []*total {
 	var all []int
 	scored := map[string][]int{}
@@ -91,7 +92,8 @@ func (s *Scale) newTotals(chance float64, fitted bool) []*total {
 	return totals
 }
 
-// passRate is tested twice. A red on a sure check says more than one on a flaky check, so the second sum weighs it more.
+// passRate is tested twice. A red on a sure check says more than one on a flaky check, so the
+// second sum weighs it more.
 func (s *Scale) passRate(members []int, chance float64, fitted bool) *total {
 	checksOf := map[string]float64{}
 	for _, i := range members {

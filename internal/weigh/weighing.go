@@ -120,7 +120,8 @@ func (w *Weighing) Judge(suspectCases int) (stopsReruns bool) {
 	return w.shift.stopsReruns()
 }
 
-// startAfresh is for when a shift has ended. The reds of its cycles were the suite's, and say nothing about any one check.
+// startAfresh is for when a shift has ended. The reds of its cycles were the suite's, and say
+// nothing about any one check.
 func (w *Weighing) startAfresh() {
 	w.afterShift = false
 	for i := range w.checks {

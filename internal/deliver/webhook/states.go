@@ -93,8 +93,9 @@ func (w *Webhook) guesses(
 	}
 
 	ids := slices.Compact([]string{w.nextID(kind, nil, j), w.nextID(kind, earlier, j)})
+	known := func(id string) bool { return id == state.Ref || slices.Contains(state.Duplicates, id) }
 
-	return slices.DeleteFunc(ids, func(id string) bool { return id == state.Ref || slices.Contains(state.Duplicates, id) })
+	return slices.DeleteFunc(ids, known)
 }
 
 // nextID names an incident after the cycle that closed the one before, or else

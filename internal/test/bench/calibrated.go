@@ -107,7 +107,7 @@ func yearOf(watch *play.Watch, world play.World, random *rand.Rand) []byte {
 		class := watch.Cycle(world, random).Classification
 		class.Evidence = watch.Evidence.Pack()
 
-		c := &cycle.Cycle{Key: at.Format(time.DateOnly), Config: cycle.DefaultConfig, Rule: watch.Rule, Size: watch.Size}
+		c := &cycle.Cycle{Key: at.Format(time.DateOnly), Rule: watch.Rule, Size: watch.Size}
 		entry := cycle.NewEntry(c, class, cycle.Decision{At: at, Ruling: cycle.Ruling{Verdict: class.Verdict}})
 		entry = weigh.ForJournal(entry, j)
 		j.Entries = append(j.Entries, entry)

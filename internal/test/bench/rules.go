@@ -24,7 +24,8 @@ var (
 		SureBreaks: inf, FlakyBreaks: inf, SureHalves: inf, TenthLost: inf, Swap: inf,
 	}
 
-	// meanGoal is for the mean over the suites. The goal for a tenth lost is 5, which is not reached, so this keeps what is.
+	// meanGoal is for the mean over the suites. The goal for a tenth lost is 5, which is not
+	// reached, so this keeps what is.
 	meanGoal = replay.Figures{
 		FalseWakes: 0.5, Calls: 1.2, SetUp: 9,
 		SureBreaks: 1.2, FlakyBreaks: 1.7, SureHalves: 3, TenthLost: 6, Swap: 1.1,
@@ -33,7 +34,8 @@ var (
 	narrowed = replay.Calibrated(cycle.RerunSuspects)
 )
 
-// effort is how many cases, over all its worlds, each suite is played on. Within bounds, a small suite gets more worlds.
+// effort is how many cases, over all its worlds, each suite is played on. Within bounds, a
+// small suite gets more worlds.
 type effort int
 
 const (

@@ -124,7 +124,8 @@ func (t Trial) tonight(world play.World, random *rand.Rand) play.World {
 	return t.Night(world, random)
 }
 
-// oneCaseFalls returns the cycles until the case whose rate is nearest to usual is named, when it keeps only a share of it.
+// oneCaseFalls returns the cycles until the case whose rate is nearest to usual is named, when
+// it keeps only a share of it.
 func (t Trial) oneCaseFalls(from Watch, world play.World, usual, share float64, random *rand.Rand) float64 {
 	fallen := slices.MinFunc(world.Checks, func(a, b play.Truth) int {
 		return cmp.Compare(math.Abs(a.Rate-usual), math.Abs(b.Rate-usual))

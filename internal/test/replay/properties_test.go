@@ -182,7 +182,8 @@ func (tr *trial) script(world play.World) script {
 	return runs
 }
 
-// follow plays one cycle by a script, from the given evidence. Each case takes its results in the order in which it is asked.
+// follow plays one cycle by a script, from the given evidence. Each case takes its results in
+// the order in which it is asked.
 func (tr *trial) follow(s script, carried weigh.Evidence) cycle.Classification {
 	rule := triage.NewCalibrated(tr.Rule, tr.Scale.Begin(carried, false), tr.Size, tr.Budget)
 

@@ -89,8 +89,8 @@ func Check(i int) cycle.Check {
 func Graded(cases int, spread, step float64, random *rand.Rand) play.World {
 	world := play.World{Step: step}
 	for i := range cases {
-		mean := 0.6 + 0.3*random.Float64()
-		world.Checks = append(world.Checks, play.Truth{Check: Check(i), Rate: 1, Scored: true, Mean: mean, Spread: spread})
+		truth := play.Truth{Check: Check(i), Rate: 1, Scored: true, Mean: 0.6 + 0.3*random.Float64(), Spread: spread}
+		world.Checks = append(world.Checks, truth)
 	}
 
 	return world
