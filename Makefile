@@ -7,8 +7,9 @@ BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERS
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 30s
 SEEDS ?= 200
+RULE ?= calibrated
 
-.PHONY: demo demo-digline build test lint bench alerts fuzz year test-image test-llama dist
+.PHONY: demo demo-digline build test lint bench alerts fuzz year test-image test-llama trial-llama dist
 
 demo: build ## A calibration, quiet nights, a broken case and a worse model, on examples/helpdesk. Needs only Go.
 	@examples/demo.sh
@@ -33,6 +34,7 @@ lint:
 	.tools/pypeers/bin/ruff check --no-cache .
 	.tools/pypeers/bin/ruff format --no-cache --check .
 	.tools/pypeers/bin/mypy --strict --cache-dir .tools/mypy internal/instrument/digline/*.py internal/test/bench/*.py examples/northwind/*.py
+	.tools/pypeers/bin/mypy --strict --cache-dir .tools/mypy internal/test/trial/*.py
 
 bench: build
 	@.ci/tools digline
@@ -62,6 +64,10 @@ test-image: ## Build the Dockerfile on stand-in bases and run a cycle in it. Nee
 test-llama: build ## Ask a real model on loopback for its judgment.
 	@.ci/tools llama
 	.ci/llama
+
+trial-llama: build ## Watch a real model on loopback while it is swapped for worse ones.
+	@.ci/tools llama
+	python3.12 internal/test/trial/trial.py bin/operator $(RULE)
 
 dist:
 	rm -rf dist
