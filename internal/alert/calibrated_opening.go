@@ -175,6 +175,11 @@ func (s Style) suiteState(e *cycle.Entry, headline string) string {
 		text += fmt.Sprintf(" %s %s unwatched.", display.Count(n, "check"), agreeing(n, "fails", "fail"))
 	}
 
+	if sagging := e.Weighed.Sagging; len(sagging) > 0 {
+		text += fmt.Sprintf(" %s %s far less often than when approved, though not beyond doubt: mend that, or run %s.",
+			some(sagging, 3, s.Check), agreeing(len(sagging), "passes", "pass"), s.Name("operator calibrate --only CASE"))
+	}
+
 	if n := e.Weighed.Uncalibrated; n > 0 {
 		text += fmt.Sprintf(" %s %s too few approved runs to be weighed, which makes false wakes likelier: run %s.",
 			display.Count(n, "check"), agreeing(n, "has", "have"), s.Name("operator calibrate"))

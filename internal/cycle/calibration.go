@@ -52,11 +52,18 @@ func LineOf(o Observation) Line {
 
 	line.Tally = Tally{}.With(o.Passed())
 	if score := o.Score(); score != nil {
-		line.Mean = *score
+		line.Mean = Bounded(*score)
 		line.Scored = 1
 	}
 
 	return line
+}
+
+// Bounded keeps a score within what can be squared and summed. Only a placeholder for "no score" is ever beyond that.
+func Bounded(score float64) float64 {
+	const most = 1e100
+
+	return min(max(score, -most), most)
 }
 
 // ScoreTerms say how the scores of one assertion are compared.

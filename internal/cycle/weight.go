@@ -81,6 +81,8 @@ type Weighed struct {
 	Unwatched int `json:"failing_unwatched"`
 	// Uncalibrated counts the checks that have too few approved runs to be weighed.
 	Uncalibrated int `json:"uncalibrated,omitzero"`
+	// Sagging has the first of the checks that have long passed much less than when approved, and are not convicted.
+	Sagging []Check `json:"sagging,omitempty"`
 }
 
 // Total is the pass rate, or an assertion's mean score, over each calibrated check's first result in a cycle.

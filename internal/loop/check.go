@@ -41,7 +41,7 @@ func (o *Operator) Check(ctx context.Context, fetch func() (*cycle.Journal, erro
 		Tenant:        plan.suite.Tenant,
 		Instrument:    plan.suite.Instrument,
 		BaselineKey:   plan.suite.Baseline.Key,
-		Baseline:      triage.CountBaseline(plan.suite.Baseline),
+		Baseline:      triage.CountBaseline(plan.suite.Baseline, settings.Rule),
 		Size:          plan.suite.Size,
 		Canaries:      plan.suite.Canaries,
 		Rule:          settings.Rule,

@@ -30,7 +30,7 @@ func (o *Operator) conclude(
 		c.Runs[0].Reading.Census.UnwatchedScores = 0 // a score is watched from its first few runs on
 	}
 
-	c.Notes = slices.Concat(past.notes, o.containerNote(c), o.retentionNote(c.StartedAt))
+	c.Notes = slices.Concat(past.notes, unaskedNote(c), o.containerNote(c), o.retentionNote(c.StartedAt))
 
 	return c, class
 }
@@ -55,6 +55,17 @@ func (m measured) record(heading cycle.Cycle) *cycle.Cycle {
 	c.Runs = m.runs
 
 	return c
+}
+
+// unaskedNote tells of a command that ignored OPERATOR_CASES. The fixed rule makes a system error of that.
+func unaskedNote(c *cycle.Cycle) []string {
+	ranUnasked := func(run cycle.Run) bool { return triage.RanUnasked(run.Reading, c.Size) }
+	if c.Grounds == nil || !slices.ContainsFunc(c.Runs, ranUnasked) {
+		return nil
+	}
+
+	return []string{"The command ignored OPERATOR_CASES and ran the whole suite, which can take a cycle past " +
+		`max_target_calls. Make it run only the ids in that file, or set rerun = "suite".`}
 }
 
 // containerNote names the likeliest cause of a system error in the Docker action.

@@ -21,6 +21,7 @@ func (o *Operator) warnings(plan plan, outlook tuning.Outlook, unread error) []s
 		all = append(all, o.clauseWarning(clause, plan.suite.Checks))
 	}
 	all = append(all, o.termsWarnings(plan.suite.Baseline)...)
+	all = append(all, o.fewRunsWarning(plan.suite.Size))
 	all = append(all, journalWarning(unread), uncalibratedWarning(outlook.Checks), noiseWarning(outlook))
 
 	warnings := []string{}
@@ -31,6 +32,23 @@ func (o *Operator) warnings(plan plan, outlook tuning.Outlook, unread error) []s
 	}
 
 	return warnings
+}
+
+// fewRunsWarning is for a calibrated rule under which no one cycle can see the three reds that a conviction takes.
+func (o *Operator) fewRunsWarning(size cycle.Size) string {
+	settings := o.Watch.Config
+	rerun := size.Calls()
+	if settings.Rule.Narrowed() {
+		rerun = size.CallsPerCase
+	}
+
+	twoRerunsFit := settings.Rule.MaxReruns >= 2 && size.Calls()+2*rerun <= settings.MaxCalls
+	if !settings.Rule.Calibrated() || twoRerunsFit {
+		return ""
+	}
+
+	return "max_reruns and max_target_calls leave room for fewer than two re-runs. A broken case then takes " +
+		"several cycles to find, and is never found if the journal is lost between them."
 }
 
 func (o *Operator) scheduleWarnings(plan plan) []string {

@@ -96,11 +96,13 @@ func (t *Calibrated) plan() bool {
 	return len(t.next) > 0
 }
 
-// ranUnasked reports whether a narrowed run has measured the whole suite all the same.
 func (t *Calibrated) ranUnasked() bool {
-	return slices.ContainsFunc(t.runs, func(r run) bool {
-		return len(r.Asked) > 0 && len(r.Asked) < t.size.Cases && r.Cost.Calls >= t.size.Calls()
-	})
+	return slices.ContainsFunc(t.runs, func(r run) bool { return RanUnasked(&r.Reading, t.size) })
+}
+
+// RanUnasked reports whether a run that was asked for some of a suite's cases cost as much as all of them.
+func RanUnasked(r *cycle.Reading, size cycle.Size) bool {
+	return len(r.Asked) > 0 && len(r.Asked) < size.Cases && r.Cost.Calls >= size.Calls()
 }
 
 // wholeRunCalls returns what a whole run costs: by the plan or as the first one did, whichever is more.

@@ -1,6 +1,10 @@
 package triage
 
-import "github.com/operator/operator/internal/cycle"
+import (
+	"slices"
+
+	"github.com/operator/operator/internal/cycle"
+)
 
 // Census counts the checks of a run that has been compared, here or by its
 // instrument. It returns nil for a narrowed run, and for one with no results.
@@ -80,7 +84,8 @@ type BaselineCensus struct {
 }
 
 // CountBaseline counts a baseline's checks.
-func CountBaseline(b cycle.Baseline) BaselineCensus {
+// Under the calibrated rule, one that has ever passed is watched.
+func CountBaseline(b cycle.Baseline, rule cycle.Rule) BaselineCensus {
 	census := BaselineCensus{Checks: len(b.Observations)}
 	for _, approved := range b.Observations {
 		if approved.Passed() {
@@ -92,6 +97,11 @@ func CountBaseline(b cycle.Baseline) BaselineCensus {
 		if approved.Score() == nil {
 			census.Unscored++
 		}
+	}
+
+	if rule.Calibrated() && b.Lines != nil {
+		neverPassed := slices.DeleteFunc(slices.Clone(b.Lines), func(line cycle.Line) bool { return line.Passes > 0 })
+		census.Unwatched = len(neverPassed)
 	}
 
 	return census

@@ -26,7 +26,11 @@ func Outcomes(m cycle.Measurement) []cycle.Outcome {
 			continue
 		}
 
-		outcomes = append(outcomes, cycle.Outcome{Check: o.Check, Pass: o.Passed(), Score: o.Score()})
+		outcome := cycle.Outcome{Check: o.Check, Pass: o.Passed()}
+		if score := o.Score(); score != nil {
+			outcome.Score = new(cycle.Bounded(*score))
+		}
+		outcomes = append(outcomes, outcome)
 	}
 
 	return outcomes

@@ -23,7 +23,7 @@ type Findings struct {
 // neither it nor the calibration has gone. unmeasured gives the letter of a run that lacks a case.
 func (w *Weighing) Close(wholeRun bool, unmeasured func(run int, id string) rune) Findings {
 	found := Findings{Shifted: w.shift != noShift}
-	found.Evidence = Evidence{trends: map[string]trend{}, shifted: found.Shifted}
+	found.Evidence = Evidence{trends: map[string]trend{}, shifted: found.Shifted || w.afterShift}
 	w.weighTotals(&found)
 
 	shown := map[int]*shownRed{}
@@ -77,13 +77,19 @@ func (w *Weighing) weighTotals(found *Findings) {
 	}
 }
 
-// tally counts a check if it fails unwatched, or is not calibrated.
+// maxSagging is how many sagging checks a cycle names.
+const maxSagging = 10
+
+// tally counts a check if it fails unwatched, is not calibrated, or sags.
 func (c *check) tally(weighed *cycle.Weighed) {
 	if c.first != nil && !c.first.Pass && !c.pass.watched() {
 		weighed.Unwatched++
 	}
 	if c.line.Trials > 0 && c.line.Trials < cycle.WeighableRuns {
 		weighed.Uncalibrated++
+	}
+	if c.pass.sags() && len(weighed.Sagging) < maxSagging {
+		weighed.Sagging = append(weighed.Sagging, c.line.Check)
 	}
 }
 
@@ -99,8 +105,8 @@ var statuses = []cycle.Status{"", cycle.Cleared, cycle.Undecided, cycle.Accused,
 
 // closeCheck ends a check's cycle, and returns what to show of the louder of its gauges, or nil.
 func (w *Weighing) closeCheck(c *check) *shownRed {
-	ofPass := c.pass.close(w.shift)
-	ofScore := c.score.close(w.shift)
+	ofPass := c.pass.close(w.shiftOf(c))
+	ofScore := c.score.close(w.shiftOf(c))
 
 	switch {
 	case slices.Index(statuses, ofScore) > slices.Index(statuses, ofPass):

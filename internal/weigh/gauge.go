@@ -12,6 +12,8 @@ var (
 	surprising = math.Log(2.5)
 	// striking is the evidence for which a shift accuses a check: one red of a check that passes 9 times in 10.
 	striking = math.Log(7)
+	// sagging is the evidence for which a check is named, short of a conviction.
+	sagging = math.Log(100)
 	// rareAfterGap is how rare longRun reds in a row must be for any red to be a suspect after a gap.
 	rareAfterGap = math.Log(0.002)
 )
@@ -244,4 +246,12 @@ func (g *gauge) dismiss(shift shiftKind) cycle.Status {
 	g.letGo(shift == noShift)
 
 	return status
+}
+
+// sags reports whether a check that is not convicted has long passed much less than when it was approved. It has
+// either fallen a little or had a lucky calibration. Nothing can tell which, so it wakes nobody, but people are told.
+func (g *gauge) sags() bool {
+	const longEnough = 24
+
+	return g.Status == "" && g.OddByApproved.Trials >= longEnough && g.asApproved().evidence(g.OddByApproved) >= sagging
 }

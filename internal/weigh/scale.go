@@ -40,6 +40,8 @@ func NewScale(calibration cycle.Calibration, falseWakes float64) *Scale {
 	})
 	for _, line := range sorted {
 		if _, twice := s.places[line.Key()]; !twice {
+			line.Mean = cycle.Bounded(line.Mean)
+			line.Spread = cycle.Bounded(line.Spread)
 			s.places[line.Key()] = len(s.lines)
 			s.lines = append(s.lines, line)
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/operator/operator/internal/cycle"
+	"github.com/operator/operator/internal/jsonio"
 	"github.com/operator/operator/internal/play"
 	"github.com/operator/operator/internal/test/replay"
 	"github.com/operator/operator/internal/test/testbed"
@@ -304,4 +305,57 @@ func TestAScoreThatWasNeverApprovedComesToBeWatched(t *testing.T) {
 
 	n.world.Checks[0].Mean = 0.5
 	testbed.Equal(t, "when it falls", n.next().Verdict, cycle.Drift)
+}
+
+func TestAKnownShiftOfOneMeanHidesNoOtherBreak(t *testing.T) {
+	t.Parallel()
+	n := exact(40)
+
+	lines := slices.Clone(n.Scale.Lines())
+	for i := range 20 {
+		lines[i].Assertion = "tone"
+		lines[i].Mean = 0.8
+		lines[i].Spread = 0.04
+		lines[i].Scored = 5
+		n.world.Checks[i] = play.Truth{Check: lines[i].Check, Rate: 1, Scored: true, Mean: 0.74}
+	}
+	n.approve(lines)
+	testbed.Same(t, "the shift", n.next(), outline{Verdict: cycle.Structural, Aggregates: []string{"mean:tone"}})
+
+	n.set(30, 31, 0)
+	testbed.Equal(t, "checks that fell beside it", n.next().Checks, 1)
+}
+
+func TestACheckThatCannotBeConvictedIsStillNamed(t *testing.T) {
+	t.Parallel()
+	n := exact(40)
+
+	// In a suite with a flaky tail, five passes of five may have been luck.
+	for i := range 8 {
+		n.approveLine(i, cycle.Tally{Passes: 2 * i, Trials: 20})
+		n.set(i, i+1, float64(i)/10)
+	}
+	n.set(20, 21, 0.5)
+
+	testbed.Same(t, "the sagging checks", n.play(30).Weighed.Sagging, []cycle.Check{replay.Check(20)})
+}
+
+func TestAnAbsurdScoreIsWeighedLikeAnyOther(t *testing.T) {
+	t.Parallel()
+	n := exact(3)
+
+	lines := slices.Clone(n.Scale.Lines())
+	for i := range lines {
+		lines[i].Mean = 0.9
+		lines[i].Scored = 5
+		n.world.Checks[i] = play.Truth{Check: lines[i].Check, Rate: 1, Scored: true, Mean: 0.9}
+	}
+	n.approve(lines)
+	n.world.Checks[0].Mean = -1e305
+
+	result := n.play(2)
+	_, err := jsonio.Marshal(result)
+
+	testbed.Must(t, err)
+	testbed.Equal(t, "the verdict", result.Verdict, cycle.Drift)
 }

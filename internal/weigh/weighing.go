@@ -113,11 +113,36 @@ func (w *Weighing) Judge(suspectCases int) (stopsReruns bool) {
 		w.shift = manySuspects
 	}
 
-	if w.afterShift && w.shift == noShift {
+	if w.afterShift && w.shift == noShift && w.measuredMost() {
 		w.startAfresh()
 	}
 
-	return w.shift.stopsReruns()
+	// Every case is in the pass rate, but a mean leaves some out.
+	return w.shift > knownShift || w.shifts[0].kind == knownShift
+}
+
+// measuredMost reports whether enough of the suite has answered to show that a shift has ended.
+func (w *Weighing) measuredMost() bool {
+	passRate := w.scale.totals[0]
+
+	return 2*w.sample(passRate, passRate.shown, anyCheck).checks > len(passRate.members)
+}
+
+// shiftOf returns the shift as it bears on one check. A known shift of one
+// assertion's mean says nothing about the others, which are re-run as usual.
+func (w *Weighing) shiftOf(c *check) shiftKind {
+	if w.shift != knownShift {
+		return w.shift
+	}
+
+	for i, t := range w.scale.totals {
+		covers := t.name == cycle.PassRate || t.name == cycle.MeanPrefix+c.line.Assertion
+		if covers && w.shifts[i].kind == knownShift {
+			return knownShift
+		}
+	}
+
+	return accusedShift
 }
 
 // startAfresh is for when a shift has ended. The reds of its cycles were the suite's, and say
@@ -153,7 +178,7 @@ func (w *Weighing) Open() []string {
 	for i := range w.checks {
 		c := &w.checks[i]
 		for _, g := range [...]*gauge{&c.pass, &c.score} {
-			if g.open() && (w.shift == noShift || g.Status != cycle.Accused) {
+			if g.open() && g.rerunDuring(w.shiftOf(c)) {
 				open = append(open, candidate{id: c.line.Case, strength: g.strength()})
 			}
 		}
@@ -170,6 +195,10 @@ func (w *Weighing) Open() []string {
 	}
 
 	return cases
+}
+
+func (g *gauge) rerunDuring(shift shiftKind) bool {
+	return shift == noShift || shift == accusedShift && g.Status != cycle.Accused
 }
 
 // strength orders the checks that want a re-run. People know of a convicted one already.

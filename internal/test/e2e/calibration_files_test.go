@@ -87,6 +87,7 @@ func TestADiglineSuiteGoesByItsCalibration(t *testing.T) {
 	Contains(t, p.refused(pythonOnPath).log, "calibration.jsonl changed while a cycle ran")
 
 	p.write("calibration.jsonl", strings.Replace(calibration, `"passes":10`, `"passes":21`, 1))
+	p.commit()
 	Contains(t, p.refused(pythonOnPath).log, "calibration.jsonl:1: ")
 
 	p.configure(diglineSuite, threeOfThree, 12)

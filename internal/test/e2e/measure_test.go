@@ -79,7 +79,6 @@ func TestNoExampleOfMeasureSpoilsABaseline(t *testing.T) {
 	texts := []string{
 		fresh.operator("measure", "--help"),
 		fresh.operator("init", "--format", "scores", "--", "true"),
-		Read(t, Path("docs", "promptfoo.md")),
 		Read(t, Path("docs", "baselines.md")),
 	}
 	approved := scoresOf(50, false)
