@@ -176,8 +176,9 @@ func (s Style) suiteState(e *cycle.Entry, headline string) string {
 	}
 
 	if sagging := e.Weighed.Sagging; len(sagging) > 0 {
+		recalibrate := s.Name("operator calibrate --only CASE")
 		text += fmt.Sprintf(" %s %s far less often than when approved, though not beyond doubt: mend that, or run %s.",
-			some(sagging, 3, s.Check), agreeing(len(sagging), "passes", "pass"), s.Name("operator calibrate --only CASE"))
+			some(sagging, 3, s.Check), agreeing(len(sagging), "passes", "pass"), recalibrate)
 	}
 
 	if n := e.Weighed.Uncalibrated; n > 0 {

@@ -11,18 +11,23 @@ import (
 // checks, as Good and Turing did: the reds to expect in one run from those that
 // passed 5 of 5 are a fifth of the number that failed just once in their first five.
 
-// trustAt is how many such checks it takes for their count to weigh as much as the prior.
-const trustAt = 2
+const (
+	// trustAt is how many such checks it takes for their count to weigh as much as the prior.
+	trustAt = 2
+	// manyUnvaried is about how many unvaried checks it takes for the prior's error to matter
+	// more than the count's noise.
+	manyUnvaried = 35
+)
 
 // unvaried scales how often the checks that never varied are expected to, in the totals.
 type unvaried struct {
-	// fails is at least 1, and is for those that always passed. passes is at most 1, and is for those that never did.
+	// fails is for those that always passed, and passes for those that never did.
 	fails, passes float64
 }
 
-// correctUnvaried compares what the prior expects with what the counts suggest. It errs toward fewer passes.
+// correctUnvaried compares what the prior expects with what the counts suggest.
 func correctUnvaried(lines []cycle.Line, prior Belief) unvaried {
-	var expectedFails, expectedPasses float64
+	var expectedFails, expectedPasses, alwaysPassed, neverPassed float64
 	runs := math.MaxInt
 	for _, line := range lines {
 		rate := prior.After(line.Tally).Rate()
@@ -31,9 +36,11 @@ func correctUnvaried(lines []cycle.Line, prior Belief) unvaried {
 		case line.Trials < cycle.WeighableRuns:
 		case line.Fails() == 0:
 			expectedFails += 1 - rate
+			alwaysPassed++
 			runs = min(runs, line.Trials)
 		case line.Passes == 0:
 			expectedPasses += rate
+			neverPassed++
 			runs = min(runs, line.Trials)
 		}
 	}
@@ -52,12 +59,17 @@ func correctUnvaried(lines []cycle.Line, prior Belief) unvaried {
 		}
 	}
 
-	n := float64(runs)
-
 	return unvaried{
-		fails:  max((failedOnce+trustAt)/(n*expectedFails+trustAt), 1),
-		passes: min((passedOnce+trustAt)/(n*expectedPasses+trustAt), 1),
+		fails:  factor(failedOnce, float64(runs)*expectedFails, alwaysPassed),
+		passes: factor(passedOnce, float64(runs)*expectedPasses, neverPassed),
 	}
+}
+
+// factor returns how far to scale what the prior expects toward what was counted, for so many unvaried checks.
+func factor(counted, expected, checks float64) float64 {
+	weight := checks * checks / (checks*checks + manyUnvaried*manyUnvaried)
+
+	return 1 + weight*(counted-expected)/(expected+trustAt)
 }
 
 // chanceOfOne returns the chance that just one of a check's first runs had some

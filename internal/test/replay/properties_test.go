@@ -289,3 +289,25 @@ func TestASlowDeclineIsCaughtAndNeverLearned(t *testing.T) {
 		}
 	})
 }
+
+// No Beta distribution fits this suite, and the best one expects half of the reds that it has.
+func TestALargeSuiteThatThePriorFitsBadlyHasNoShift(t *testing.T) {
+	t.Parallel()
+
+	for seed := range uint64(3) {
+		random := rand.New(rand.NewPCG(seed, 2))
+
+		var world play.World
+		for i := range 2000 {
+			rates := []float64{0, random.Float64(), 0.98}
+			world.Checks = append(world.Checks, play.Truth{Check: replay.Check(i), Rate: rates[min(i%10, 2)]})
+		}
+
+		watch, _ := play.Calibrate(world, weigh.DefaultRuns, cycle.RerunSuspects, random)
+		for night := range 10 {
+			if watch.Cycle(world, random).Verdict == cycle.Structural {
+				t.Errorf("seed %d: night %d has a shift", seed, night)
+			}
+		}
+	}
+}
