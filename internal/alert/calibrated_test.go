@@ -145,8 +145,8 @@ func TestAShiftLeadsWithItsTotal(t *testing.T) {
 		},
 		{
 			name:     "on sure checks, with a total that looks usual",
-			change:   failing("sure-0000", "sure-0001", "sure-0002", "sure-0003", "sure-0004"),
-			headline: " is usual, but 5 checks are suspects at once",
+			change:   failing("sure-0000", "sure-0001", "sure-0002", "sure-0003"),
+			headline: " is usual, but 4 checks are suspects at once",
 			why:      "The shift rests on answer on sure-0000",
 		},
 		{
