@@ -107,10 +107,9 @@ func (r *review) replay() {
 			r.sinceLoss = append(r.sinceLoss, newWitness(r.Kind, e))
 		}
 
-		holdRanOut := owed[i] && r.ledger.holdRanOut(e)
 		r.ledger.weigh(e)
 		if owed[i] {
-			r.addEscalation(e, holdRanOut)
+			r.addEscalation(e)
 		}
 	}
 }
@@ -143,15 +142,15 @@ func (r *review) lossPosition(anyAnnounced bool) int {
 	return position
 }
 
-// addEscalation takes in a cycle whose escalation the sink is owed. If a hold ran out, all its findings are news.
-func (r *review) addEscalation(e *cycle.Entry, holdRanOut bool) {
+// addEscalation takes in a cycle whose escalation the sink is owed.
+func (r *review) addEscalation(e *cycle.Entry) {
 	r.owed = append(r.owed, e)
 
 	findings := findingsOf(r.Kind, e)
 	sinkShowsThem := r.State.Loss != nil && r.State.Loss.Digest == digestOfAll(findings)
 
 	for _, f := range findings {
-		if !holdRanOut && !r.ledger.isNews(f) {
+		if !r.ledger.isNews(f) {
 			continue
 		}
 

@@ -33,10 +33,7 @@ func entry(word string) *cycle.Entry {
 	case "approved":
 		e.BaselineKey = "new"
 	case "held":
-		e.Ruling = cycle.Ruling{Verdict: cycle.Drift, VerdictEscalates: true, Clause: "known"}
-	case "by-day":
-		e.Ruling = cycle.Ruling{Verdict: cycle.Drift, Escalate: true}
-		e.Reason = cycle.Objection("known", cycle.OnlyInQuietHours)
+		e.Verdict = cycle.Drift
 	case "unknown-reds":
 		e.Verdict = cycle.Draw
 	case "missing", "errored":
@@ -136,24 +133,6 @@ func TestLife(t *testing.T) {
 			kind:   cycle.IncidentRegression,
 			cycles: "drift:a drift:a drift:a clean clean clean",
 			want:   "open quiet quiet - close -",
-		},
-		{
-			name:   "a hold that runs out is news once, with a draw in between too",
-			kind:   cycle.IncidentRegression,
-			cycles: "drift:a held:a drift:a drift:a held:a draw:a drift:a! drift:a",
-			want:   "open - grow quiet - - ! grow+late",
-		},
-		{
-			name:   "a held check beside one that was not held is no news",
-			kind:   cycle.IncidentRegression,
-			cycles: "drift:a,b held:a drift:a,b drift:a",
-			want:   "open - quiet quiet",
-		},
-		{
-			name:   "the end of quiet hours is no news, and the end of the clause is",
-			kind:   cycle.IncidentRegression,
-			cycles: "by-day:a held:a by-day:a held:a by-day:a drift:a drift:a",
-			want:   "open - quiet - quiet grow quiet",
 		},
 		{
 			name:   "only a new check grows it",

@@ -28,8 +28,6 @@ type followed struct {
 	doubted bool
 	// afterGap says that it has not been tested since a gap, which may hide cycles that found it absent.
 	afterGap bool
-	// heldBy is the clause that held the check when it last fell, or "". It outlasts the end of quiet hours.
-	heldBy cycle.Name
 
 	// greens counts the cycles that found it absent since it was last present.
 	greens int
@@ -59,41 +57,6 @@ func (l *ledger) isNews(f finding) bool {
 	return !open || told.doubted || muchWorse(f.size, told.size) || fellAgain(f.red, told.red)
 }
 
-// holdRanOut reports whether a cycle escalates findings that were all held when they last fell. That
-// is news, since people were told to expect a wake. It must be asked before the cycle is weighed.
-//
-//	held on a, then the clause expires or is used up   yes
-//	held on a, a draw on a, then the clause expires    yes
-//	held on a, then a and b, of which b was not held   no
-//	held on a at night, then a by day                  no, or it would notify daily
-func (l *ledger) holdRanOut(e *cycle.Entry) bool {
-	ranOut := false
-	for _, f := range findingsOf(l.kind, e) {
-		told, open := l.open[f.name]
-		if !open || told.heldBy == "" {
-			return false
-		}
-		ranOut = ranOut || !e.OutsideQuietHours(told.heldBy)
-	}
-
-	return ranOut
-}
-
-// noteHold keeps track of the clause that holds a check. A draw neither holds it nor escalates it.
-func (f *followed) noteHold(w witness) {
-	e := w.entry
-	mayChange := e.Verdict.Regression() && (e.Held() || f.heldBy != "")
-	if !mayChange || w.results.Of(w.checkOf(f.finding)) != cycle.Fell {
-		return
-	}
-
-	if e.Held() {
-		f.heldBy = e.Clause
-	} else if !e.OutsideQuietHours(f.heldBy) {
-		f.heldBy = ""
-	}
-}
-
 // muchWorse takes 1 to 3 and 20 to 40 for news, and 1 to 2 and 20 to 30 for more of the same.
 func muchWorse(size, told int) bool { return size >= max(2*told, told+2) }
 
@@ -118,7 +81,6 @@ func (l *ledger) weigh(e *cycle.Entry) {
 		case present:
 			f.greens = 0
 			f.afterGap = false
-			f.noteHold(w)
 			f.resize(w.sizeOf(f.finding), l.resolveAfter)
 		case absent:
 			f.greens++

@@ -18,24 +18,6 @@ type reader struct {
 	open bool
 	// greens counts, for each case that they were told of, the cycles since in which it was tested and never red.
 	greens map[string]int
-	// held has the cases whose last drift was held, leaving out those that woke only because it was day.
-	held map[string]bool
-}
-
-// noteHolds notes which cases a cycle held or escalated, and reports whether a hold ran out on all of them.
-func (r *reader) noteHolds(word string) (ranOut bool) {
-	name, list, _ := strings.Cut(word, ":")
-	if name != "held" && name != "drift" {
-		return false
-	}
-
-	ranOut = name == "drift"
-	for id := range strings.SplitSeq(list, ",") {
-		ranOut = ranOut && r.held[id]
-		r.held[id] = name == "held"
-	}
-
-	return ranOut
 }
 
 // watch notes what a cycle, given as a word of [entry], did to each case that the reader was told of.
@@ -68,16 +50,15 @@ func (r *reader) hear(notice *Notice) {
 	for _, id := range propertyCases {
 		if slices.Contains(notice.News, CheckFinding(cycle.Check{Case: id, Assertion: "rubric"})) {
 			r.greens[id] = 0
-			r.held[id] = false
 		}
 	}
 }
 
 func randomWord(random *rand.Rand) string {
 	names := []string{"clean", "clean", "clean", "drift", "drift", "draw", "draw", "held", "suspended",
-		"by-day", "system-error", "refused", "old-job"}
+		"system-error", "refused", "old-job"}
 	name := names[random.IntN(len(names))]
-	if !slices.Contains([]string{"drift", "by-day", "draw", "held", "suspended"}, name) {
+	if !slices.Contains([]string{"drift", "draw", "held", "suspended"}, name) {
 		return name
 	}
 
@@ -88,7 +69,7 @@ func randomWord(random *rand.Rand) string {
 }
 
 // Invariant 7: a cycle that wakes somebody either notifies, or has only findings
-// that an open notice told of and that have not recovered since. A hold that runs out notifies too. And the converse,
+// that an open notice told of and that have not recovered since. And the converse,
 // so that the property cannot be met by notifying always. The clock is random throughout.
 func TestAWakeNotifiesUnlessEachFindingIsStillKnown(t *testing.T) {
 	t.Parallel()
@@ -96,7 +77,7 @@ func TestAWakeNotifiesUnlessEachFindingIsStillKnown(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 7))
 		j := &cycle.Journal{}
-		person := &reader{greens: map[string]int{}, held: map[string]bool{}}
+		person := &reader{greens: map[string]int{}}
 
 		var words []string
 		for i := range 60 {
@@ -131,13 +112,10 @@ func tell(j *cycle.Journal, e *cycle.Entry) *Notice {
 
 // check takes in a cycle's notice, which may be nil, and returns what is wrong with it, or "".
 func (r *reader) check(word string, notice *Notice) string {
-	name, drifted, _ := strings.Cut(word, ":")
-	wakes := name == "drift" || name == "by-day"
-	anyUnknown := slices.ContainsFunc(strings.Split(drifted, ","), func(id string) bool {
+	drifted, wakes := strings.CutPrefix(word, "drift:")
+	isNews := wakes && slices.ContainsFunc(strings.Split(drifted, ","), func(id string) bool {
 		return !r.believesBroken(id)
 	})
-	holdRanOut := r.noteHolds(word)
-	isNews := wakes && anyUnknown || holdRanOut
 	allRecovered := r.open && !wakes && word != "old-job" && !slices.ContainsFunc(propertyCases, r.believesBroken)
 
 	var step cycle.Step

@@ -126,7 +126,7 @@ func (ev *Evaluator) consult(verdict cycle.Verdict, checks []cycle.Check, at tim
 		if objection == "" {
 			return cycle.Name(s.clause.Name), holdReason(s)
 		}
-		objections = append(objections, cycle.Objection(cycle.Name(s.clause.Name), objection))
+		objections = append(objections, fmt.Sprintf("Clause %q covers this but %s.", s.clause.Name, objection))
 	}
 
 	if len(objections) == 0 {
@@ -148,7 +148,7 @@ func (ev *Evaluator) objection(s *streak, at time.Time) string {
 	case limit > 0 && ev.reachesGap(s):
 		return "its streak is unknown, because part of the journal is missing"
 	case s.clause.QuietOnly && !ev.quiet(at):
-		return cycle.OnlyInQuietHours
+		return "holds only during quiet hours"
 	default:
 		return ""
 	}
