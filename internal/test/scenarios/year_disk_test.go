@@ -66,6 +66,11 @@ func (d *diskYear) playDay() {
 	d.checkOut(d.computer.dir)
 	runs := d.world.prepare()
 	luck := d.drawLuck(d.curses)
+
+	// After a kill, the next cycle's first requests tell of it, so a kill at one would not show that it had decided.
+	if d.unfinished && luck.curse == killedAtARequest {
+		luck.curse = killedByTheSuite
+	}
 	j := d.run(luck)
 
 	runs = d.world.asked(runs)
